@@ -1,0 +1,1 @@
+"""Task definitions, their sources, downloads and splits."""

@@ -1,0 +1,64 @@
+"""The `reinflect` command. Command modules import their work inside the function, so `--help` is instant."""
+
+import io
+import logging
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from reinflect import __version__
+from reinflect.errors import ReinflectError
+
+COMMANDS = (
+    *("run", "tasks", "train", "predict", "evaluate", "inflect", "analyze", "hyphenate"),
+    *("check", "complete", "submit", "compare", "leaderboard"),
+)
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for name in COMMANDS:
+    if find_spec(f"reinflect.cli.{name}"):
+        command = getattr(import_module(f"reinflect.cli.{name}"), name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"reinflect {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Print the version.")] = False,
+) -> None:
+    """Train, run and score models of inflection and hyphenation."""
+
+
+class _StandardError(logging.Handler):
+    """Writes to `sys.stderr` as it is at the time, which a progress display replaces."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print("Warning: " * (record.levelno >= logging.WARNING) + record.getMessage(), file=sys.stderr)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command, and turn bad input into one message and exit status 2."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    log = logging.getLogger("reinflect")
+    log.setLevel(logging.INFO)
+    log.handlers, log.propagate = [_StandardError()], False
+    try:
+        app(arguments, prog_name="reinflect")
+    except ReinflectError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)
+    except OSError as error:
+        print(f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}", file=sys.stderr)
+        sys.exit(2)

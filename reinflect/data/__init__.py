@@ -1,0 +1,1 @@
+"""Rows, tags and tables; their readers, writers and checks."""

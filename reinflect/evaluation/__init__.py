@@ -1,0 +1,1 @@
+"""Metrics, each edition's scoring rules, and significance tests."""

@@ -1,0 +1,1 @@
+"""Runs, sweeps, submissions and leaderboards."""

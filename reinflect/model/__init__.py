@@ -1,0 +1,1 @@
+"""The interface that programs call: a trained or ready model that inflects, analyses and hyphenates."""

@@ -1,0 +1,1 @@
+"""The edit transducer and the hyphenator: network, loss, decoding, training and model files."""

@@ -1,0 +1,1 @@
+"""Alignment, affix rules and analogy: everything that inflects without a network."""
