@@ -1,0 +1,121 @@
+"""Pair accuracy: how well a system tells a lemma's own form from a wrong one.
+
+This is our reconstruction of the measure of Şulea, Dinu and Dumitru, whose paper does not say how it made bad pairs.
+"""
+
+import math
+import os.path
+import random
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
+from statistics import fmean
+from typing import NamedTuple
+
+from reinflect.data.rows import MAX_LENGTH, Row
+from reinflect.data.tags import features
+from reinflect.system import Dataset, PairScorer
+
+KINDS = ("mismatched", "near_miss")
+
+
+class Trial(NamedTuple):
+    """One item's gold pair, and the bad pair set against it."""
+
+    good: Row
+    bad: Row
+
+
+def _endings(lemma: str, form: str) -> tuple[str, str]:
+    """What is left of both after their common prefix: `purta`, `porți` leave `urta`, `orți`."""
+    kept = len(os.path.commonprefix([lemma, form]))
+    return lemma[kept:], form[kept:]
+
+
+class BadPairs:
+    """Makes wrong forms from the endings that training rows of the same slot have, each as often as it occurs."""
+
+    def __init__(self, train: Sequence[Row]) -> None:
+        self._changes: dict[tuple[frozenset[str], str], Counter[str]] = defaultdict(Counter)  # slot, old -> new
+        self._form_endings: dict[frozenset[str], Counter[str]] = defaultdict(Counter)
+        for row in train:
+            if row.form:
+                old, new = _endings(row.lemma, row.form)
+                self._changes[features(row.tags), old][new] += 1
+                self._form_endings[features(row.tags)][new] += 1
+
+    def trials(self, gold: Sequence[Row], kind: str, seed: int) -> list[Trial]:
+        """A trial for each item that has a wrong form of this kind. A bad pair is never one of the item's variants."""
+        items = defaultdict(list)
+        for row in gold:
+            if row.form:
+                items[row.lemma, features(row.tags)].append(row)
+        chance = random.Random(seed)
+        trials = []
+        for good, *others in items.values():
+            barred = {"", good.form, *(row.form for row in others)}
+            found = {"mismatched": self._mismatched, "near_miss": self._near_misses}[kind](good)
+            wrong = [(form, count) for form, count in found if form not in barred and len(form) <= MAX_LENGTH]
+            if wrong:
+                forms, counts = zip(*wrong, strict=True)
+                trials.append(Trial(good, good._replace(form=chance.choices(forms, counts)[0])))
+        return trials
+
+    def _mismatched(self, row: Row) -> list[tuple[str, int]]:
+        """The row's own stem with other lemmas' form endings."""
+        stem = os.path.commonprefix([row.lemma, row.form])
+        return [(stem + new, count) for new, count in self._form_endings.get(features(row.tags), {}).items()]
+
+    def _near_misses(self, row: Row) -> list[tuple[str, int]]:
+        """What each change that applies to the row's lemma makes of it."""
+        return [
+            (row.lemma[:kept] + new, count)
+            for kept in range(len(row.lemma) + 1)
+            for new, count in self._changes.get((features(row.tags), row.lemma[kept:]), {}).items()
+        ]
+
+
+def best_threshold(good: Sequence[float], bad: Sequence[float]) -> float:
+    """The score above which to accept a pair so that most of these are judged right, midway between two of them."""
+    marked = sorted([*((score, -1) for score in good), *((score, 1) for score in bad)])
+    gains = [(score, sum(gain for _, gain in group)) for score, group in groupby(marked, itemgetter(0))]
+    threshold, best, gained = -math.inf, 0, 0
+    for at, (score, gain) in enumerate(gains):
+        gained += gain  # over accepting everything, by rejecting up to this score
+        if gained > best:
+            middle = (score + gains[min(at + 1, len(gains) - 1)][0]) / 2
+            threshold, best = middle if math.isfinite(middle) else score, gained
+    return threshold
+
+
+def pair_accuracy(
+    system: PairScorer, data: Dataset, test: Sequence[Row], test_known: Sequence[Row] = (), seed: int = 1
+) -> dict[str, float]:
+    """The percentage of test pairs judged right, averaged over slots, for each of `KINDS`.
+
+    Each kind has one threshold, chosen on `data.dev`; a kind with no dev or no test trial is left out. `seed` draws
+    the bad pairs, so keep it the same for the systems that you compare.
+    """
+    maker = BadPairs(data.train)
+    dev = {kind: maker.trials(data.dev, kind, seed) for kind in KINDS}
+    final = {kind: trials for kind in KINDS if dev[kind] and (trials := maker.trials(test, kind, seed))}
+    if not final:
+        return {}
+    dev_scores, scores = _scores(system, dev, data.dev_known), _scores(system, final, test_known)
+    accuracies = {}
+    for kind, trials in final.items():
+        threshold = best_threshold(
+            [dev_scores[trial.good] for trial in dev[kind]], [dev_scores[trial.bad] for trial in dev[kind]]
+        )
+        right = defaultdict(list)
+        for good, bad in trials:
+            right[features(good.tags)] += [scores[good] > threshold, scores[bad] <= threshold]
+        accuracies[kind] = 100 * fmean(fmean(slot) for slot in right.values())
+    return accuracies
+
+
+def _scores(system: PairScorer, trials: dict[str, list[Trial]], known: Sequence[Row]) -> dict[Row, float]:
+    """Each distinct pair's score. They are asked in sorted order, which does not tell the good from the bad."""
+    rows = sorted({row for kind in trials.values() for trial in kind for row in trial})
+    return dict(zip(rows, system.score(rows, known), strict=True))
