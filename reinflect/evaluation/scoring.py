@@ -1,0 +1,122 @@
+"""Scoring predictions against gold."""
+
+import hashlib
+import logging
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from reinflect.data.reading import read, read_words
+from reinflect.data.rows import Row
+from reinflect.data.text import file_name
+from reinflect.errors import ReinflectError
+from reinflect.evaluation import metrics
+from reinflect.evaluation.matching import Matched, examples, key_of, match
+from reinflect.evaluation.metrics import Scores
+from reinflect.evaluation.official import DEFAULT, Rules, find_rules
+
+log = logging.getLogger(__name__)
+
+SCORER_VERSION = 1
+"""Part of every signature. Raise it with any change that can alter a score."""
+
+Source = str | Path | Iterable[Row]
+"""A file, or its rows."""
+
+
+def evaluate(
+    gold: Source,
+    predicted: Source,
+    *,
+    rules: str | None = None,
+    train: Source | None = None,
+    given: Source = (),
+    hyphenation: bool = False,
+    encoding: str = "utf-8",
+) -> Scores:
+    """Score predictions. The result is what `reinflect evaluate --json` prints.
+
+    By default rows match on lemma and feature set, text is compared in NFC, any gold variant is right, and an empty or
+    missing guess is wrong. `rules` names an edition whose script to follow instead. `train` adds the breakdown by seen
+    lemma and tags. `given` holds the cells that table completion shows to the system, which are not scored.
+    """
+    chosen = find_rules(rules)
+    if hyphenation and (chosen is not DEFAULT or train is not None or given):
+        raise ReinflectError("--rules, --train and --given are for inflection; leave them out with --hyphenation.")
+    if chosen.repeats_given and not given:
+        raise ReinflectError(f"{chosen.name} leaves out the cells that were given: name the covered file with --given.")
+    answers, guesses = gold_rows(gold, hyphenation, encoding), rows_of(predicted, hyphenation, encoding)
+    shown = [row for row in rows_of(given, False, encoding) if row.form]
+    unrepeated: list[Row] = []
+    if shown:
+        key = key_of(chosen)
+        keys = set(map(key, shown))
+        if chosen.repeats_given:
+            echo = match(shown, guesses, chosen)
+            unrepeated = [row for row, right in zip(echo.rows, echo.right, strict=True) if not right]
+        answers, guesses = ([row for row in rows if key(row) not in keys] for rows in (answers, guesses))
+        if not answers:
+            raise ReinflectError("Every gold cell is also given, so nothing is left to score.")
+
+    found = match(answers, guesses, chosen)
+    del guesses
+    found.warn(source_name(predicted, "The predictions"))
+    if hyphenation:
+        scores = metrics.hyphenation_scores(found)
+    else:
+        scores = metrics.form_scores(found, chosen) | metrics.table_scores(found, chosen, shown, unrepeated)
+    scores["signature"] = signature(answers, chosen, hyphenation)
+    scores |= {"missing": len(found.missing), "extra": len(found.extra), "repeated": len(found.repeated)}
+    if not hyphenation:
+        scores |= metrics.breakdowns(found, chosen)
+    if train is not None:
+        scores["by_seen"] = metrics.by_seen(found, rows_of(train, False, encoding), chosen)
+    return _rounded(scores, chosen.digits) if chosen.digits else scores
+
+
+def source_name(source: Source, otherwise: str) -> str:
+    return file_name(source) if isinstance(source, str | Path) else otherwise
+
+
+def rows_of(source: Source, hyphenation: bool, encoding: str) -> Sequence[Row]:
+    """The rows of a source. Spaces around a form are kept, since some editions count them as wrong."""
+    if isinstance(source, str | Path):
+        return read_words(source, encoding) if hyphenation else read(source, encoding, trim=False)
+    return [row if isinstance(row, Row) else Row(*row) for row in source]
+
+
+def gold_rows(source: Source, hyphenation: bool, encoding: str) -> Sequence[Row]:
+    """The rows of a source that hold an answer."""
+    rows, name = rows_of(source, hyphenation, encoding), source_name(source, "The gold")
+    blank = [row for row in rows if not row.form.strip()]
+    if len(blank) == len(rows):
+        raise ReinflectError(f"{name} holds no answers to score against.")
+    if blank:
+        log.warning(f"{name}: {len(blank):,} of {len(rows):,} rows have no form and are not scored: {examples(blank)}")
+        return [row for row in rows if row.form.strip()]
+    return rows
+
+
+def signature(gold: Iterable[Row], rules: Rules, hyphenation: bool) -> str:
+    """Two scores compare only if their signatures are equal."""
+    digest = hashlib.sha256("\n".join(map("\t".join, gold)).encode(errors="surrogatepass")).hexdigest()
+    return f"rules:{'hyphenation' if hyphenation else rules.name}|gold:{digest[:12]}|scorer:{SCORER_VERSION}"
+
+
+def mistakes(found: Matched) -> list[tuple[str, str, str, str]]:
+    """Lemma, tags, gold variants and guess of each wrong item."""
+    return [
+        (row.lemma, row.tags, " / ".join(found.golds(index)), found.guesses[index] or "")
+        for index, row in enumerate(found.rows)
+        if not found.right[index]
+    ]
+
+
+def _rounded(scores: Scores, digits: int) -> Scores:
+    return {
+        key: _rounded(value, digits)
+        if isinstance(value, dict)
+        else round(value, digits)
+        if type(value) is float
+        else value
+        for key, value in scores.items()
+    }
