@@ -21,6 +21,10 @@ Result = dict[str, Any]
 _REQUIRED = {"task": str, "edition": str, "system": str, "seed": int, "track": str}
 
 
+class DamagedResultError(ReinflectError):
+    """A result that cannot be read, which a sweep may replace. One of a newer format is not damaged."""
+
+
 def write_result(path: Path, result: Mapping[str, Any]) -> None:
     write_text(path, json.dumps({"format": FORMAT, **result}, ensure_ascii=False, indent=1) + "\n")
 
@@ -30,16 +34,16 @@ def read_result(path: Path) -> Result:
     try:
         result = json.loads(path.read_bytes())
     except (ValueError, RecursionError) as error:
-        raise ReinflectError(f"{path} is damaged ({error}). Run its task again.") from error
+        raise DamagedResultError(f"{path} is damaged ({error}). Run its task again.") from error
     if not isinstance(result, dict) or not isinstance(result.get("format"), int):
-        raise ReinflectError(f"{path} is not the result of a run: it has no format number.")
+        raise DamagedResultError(f"{path} is not the result of a run: it has no format number.")
     if result["format"] > FORMAT:
         raise ReinflectError(
             f"{path} has result format {result['format']}, and this release reads up to {FORMAT}. Upgrade reinflect."
         )
     for key, kind in _REQUIRED.items():
         if not isinstance(result.get(key), kind):
-            raise ReinflectError(f"{path} is damaged: it has no usable {key!r}. Run its task again.")
+            raise DamagedResultError(f"{path} is damaged: it has no usable {key!r}. Run its task again.")
     return result
 
 
