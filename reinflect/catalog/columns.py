@@ -4,29 +4,23 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from reinflect.data import text
 from reinflect.data.rows import MAX_LENGTH, Row
 from reinflect.errors import ReinflectError
 
-TRIPLE = ("lemma", "form", "tags")
 _SOURCE_TAGS = re.compile(r"(.*);FROM\((.*)\)")
 
 
 def check_columns(columns: Sequence[str]) -> None:
-    if sorted(columns) not in (sorted(TRIPLE), sorted((*TRIPLE, "source_tags"))):
+    if sorted(columns) not in (sorted(Row._fields), sorted((*Row._fields, "source_tags"))):
         raise ReinflectError("the key 'columns' takes lemma, form, tags and perhaps source_tags, once each.")
 
 
 def lines(path: Path) -> Iterator[tuple[int, str]]:
     """The lines of a UTF-8 file that are not blank, with their numbers."""
-    content = path.read_bytes()
-    try:
-        text = content.decode()
-    except UnicodeDecodeError as error:
-        number = content.count(b"\n", 0, error.start) + 1
-        raise ReinflectError(f"{path}:{number}: the text is not UTF-8.") from None
-    for number, line in enumerate(re.split(r"\r\n?|\n", text.removeprefix("\ufeff")), 1):
-        if line.strip():
-            yield number, line
+    for number, line in enumerate(text.lines(path), 1):
+        if (line := line.lstrip(text.BOM)).strip():
+            yield number, line.rstrip("\r\n")
 
 
 def read_columns(path: Path, columns: Sequence[str], covered: bool = False) -> list[Row]:
@@ -55,4 +49,4 @@ def format_row(row: Row, columns: Sequence[str]) -> str:
     named = row._asdict()
     if "source_tags" in columns and (match := _SOURCE_TAGS.fullmatch(row.tags)):
         named["tags"], named["source_tags"] = match.groups()
-    return "\t".join(named[name] for name in columns or TRIPLE)
+    return "\t".join(named[name] for name in columns or Row._fields)

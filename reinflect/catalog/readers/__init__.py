@@ -1,6 +1,7 @@
 """One small module a source that has a format of its own. A reader turns a list of files into rows."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -9,7 +10,8 @@ from reinflect.data.rows import Row
 from reinflect.errors import ReinflectError
 
 READERS = {
-    "durrett": "durrett:read",
+    "durrett-finnish": "durrett:read_finnish",
+    "durrett-spanish": "durrett:read_spanish",
     "edfu": "edfu:read",
     "freeling-imperatives": "freeling:read",
     "languagetool-nouns": "languagetool:read_nouns",
@@ -38,3 +40,15 @@ def records(paths: Sequence[Path], width: int, separator: str = "\t") -> Iterato
             if len(cells) != width:
                 raise ReinflectError(f"{path}:{number}: expected {width} columns, found {len(cells)}.")
             yield f"{path}:{number}", cells
+
+
+def single_splits(words: Iterable[Row], vowels: str) -> list[Row]:
+    """The words with exactly one sound split: the word's own letters, with a vowel in every syllable."""
+    nuclei = set(vowels)
+    sound = {
+        row
+        for row in words
+        if row.form.replace("-", "") == row.lemma and not any(map(nuclei.isdisjoint, row.form.lower().split("-")))
+    }
+    splits = Counter(row.lemma for row in sound)
+    return sorted(row for row in sound if splits[row.lemma] == 1)

@@ -1,0 +1,46 @@
+"""A UniMorph language's own files: lemma, form and tags, perhaps with a fourth column, perhaps compressed."""
+
+import logging
+import lzma
+import shutil
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from reinflect.catalog.columns import lines
+from reinflect.data.rows import MAX_LENGTH, Row
+from reinflect.errors import ReinflectError
+
+log = logging.getLogger(__name__)
+
+
+def read(paths: Sequence[Path]) -> list[Row]:
+    """The distinct rows. Faulty ones are counted in a warning and left out, since the files are not the user's."""
+    rows, faulty = [], []
+    for path in paths:
+        for number, line in _lines(path):
+            cells = line.split("\t")[:3]
+            if len(cells) == 3 and all(cells) and max(len(cells[0]), len(cells[1])) <= MAX_LENGTH:
+                rows.append(Row(*cells))
+            else:
+                faulty.append(f"{path}:{number}")
+    if faulty:
+        message = "Rows left out for lacking a lemma, form or tags, or passing %d characters: %d. The first is %s."
+        log.warning(message, MAX_LENGTH, len(faulty), faulty[0])
+    return list(dict.fromkeys(rows))
+
+
+def _lines(path: Path) -> Iterator[tuple[int, str]]:
+    if path.suffix != ".xz":
+        yield from lines(path)
+        return
+    with TemporaryDirectory() as folder:
+        plain = Path(folder, path.stem)
+        try:
+            with lzma.open(path) as packed, plain.open("wb") as file:
+                shutil.copyfileobj(packed, file)
+        except (lzma.LZMAError, EOFError):
+            raise ReinflectError(
+                f"{path} is not a whole xz file. If it is a Git LFS pointer, run `git lfs pull` in its folder."
+            ) from None
+        yield from lines(plain)
