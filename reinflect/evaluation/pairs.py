@@ -4,7 +4,6 @@ This is our reconstruction of the measure of Şulea, Dinu and Dumitru, whose pap
 """
 
 import math
-import os.path
 import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -14,6 +13,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from reinflect.data.rows import MAX_LENGTH, Row
+from reinflect.data.tables import by_item
 from reinflect.data.tags import features
 from reinflect.system import Dataset, PairScorer
 
@@ -29,7 +29,7 @@ class Trial(NamedTuple):
 
 def _endings(lemma: str, form: str) -> tuple[str, str]:
     """What is left of both after their common prefix: `purta`, `porți` leave `urta`, `orți`."""
-    kept = len(os.path.commonprefix([lemma, form]))
+    kept = next((at for at, letter in enumerate(lemma) if form[at : at + 1] != letter), len(lemma))
     return lemma[kept:], form[kept:]
 
 
@@ -47,13 +47,9 @@ class BadPairs:
 
     def trials(self, gold: Sequence[Row], kind: str, seed: int) -> list[Trial]:
         """A trial for each item that has a wrong form of this kind. A bad pair is never one of the item's variants."""
-        items = defaultdict(list)
-        for row in gold:
-            if row.form:
-                items[row.lemma, features(row.tags)].append(row)
         chance = random.Random(seed)
         trials = []
-        for good, *others in items.values():
+        for good, *others in by_item(row for row in gold if row.form).values():
             barred = {"", good.form, *(row.form for row in others)}
             found = {"mismatched": self._mismatched, "near_miss": self._near_misses}[kind](good)
             wrong = [(form, count) for form, count in found if form not in barred and len(form) <= MAX_LENGTH]
@@ -64,7 +60,7 @@ class BadPairs:
 
     def _mismatched(self, row: Row) -> list[tuple[str, int]]:
         """The row's own stem with other lemmas' form endings."""
-        stem = os.path.commonprefix([row.lemma, row.form])
+        stem = row.lemma.removesuffix(_endings(row.lemma, row.form)[0])
         return [(stem + new, count) for new, count in self._form_endings.get(features(row.tags), {}).items()]
 
     def _near_misses(self, row: Row) -> list[tuple[str, int]]:
@@ -108,7 +104,7 @@ def pair_accuracy(
         threshold = best_threshold(
             [dev_scores[trial.good] for trial in dev[kind]], [dev_scores[trial.bad] for trial in dev[kind]]
         )
-        right = defaultdict(list)
+        right: dict[frozenset[str], list[bool]] = defaultdict(list)
         for good, bad in trials:
             right[features(good.tags)] += [scores[good] > threshold, scores[bad] <= threshold]
         accuracies[kind] = 100 * fmean(fmean(slot) for slot in right.values())
