@@ -30,9 +30,10 @@ class Profile:
 
     language: str = ""  # ISO 639-3
     closed: bool = False  # `slots` is all that exists, so every command refuses any other bundle
+    capitals: bool = False  # the training words had capitals, so a word is not put in lower case for the network
     slots: list[str] = field(default_factory=list)  # the real bundles in table order, part of speech first, no hints
     hints: dict[str, list[str]] = field(default_factory=dict)  # part of speech: features of which one may be added
-    exceptions: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # lemma: slot: forms; [] if none exists
+    exceptions: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # lemma: slot: forms, or [] for none
     variants: list[list[str]] = field(default_factory=list)  # groups of slots whose forms are interchangeable
     built: dict[str, list[str]] = field(default_factory=dict)  # slot: [a prefix, the slot whose form follows it]
     letters: dict[str, str] = field(default_factory=dict)  # a letter as people type it: the letter meant
@@ -40,6 +41,7 @@ class Profile:
     endings: dict[str, list[str]] = field(default_factory=dict)  # part of speech: the only endings its lemmas have
     parts: dict[str, str] = field(default_factory=dict)  # lemma: its part of speech, where its shape misleads
     syllables: list[str] = field(default_factory=list)  # `hy-phen-at-ed` words that the network gets wrong
+    vowels: str = ""  # a line is not broken between two of these, though a syllable may end there
     card: dict[str, Any] = field(default_factory=dict)  # sources, credits, licences and figures
 
     def to_json(self) -> dict[str, Any]:
@@ -53,4 +55,5 @@ class Profile:
             raise ReinflectError(
                 f"its language profile has format {version}, and this release reads up to {FORMAT}. Upgrade reinflect."
             )
-        return cls(**values | {"particles": [Particle(**particle) for particle in values.get("particles", ())]})
+        values["particles"] = [Particle(**particle) for particle in values.get("particles", ())]
+        return cls(**values)

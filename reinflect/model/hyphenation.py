@@ -1,0 +1,82 @@
+"""Syllables and line-break points in running text."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate, groupby, pairwise
+
+from reinflect.data.tables import nfc
+from reinflect.errors import ReinflectError
+from reinflect.model.profile import Profile
+from reinflect.model.words import Spelling, check_length
+
+Margins = tuple[int, int]
+"""The fewest letters before a word's first line break, and after its last."""
+
+
+def _in_word(character: str) -> bool:
+    return unicodedata.category(character)[0] in "LM" or character in "\u200c\u200d"
+
+
+def _words(text: str) -> Iterator[tuple[int, str]]:
+    """Each run of letters and marks, with where it starts."""
+    if text.isalpha():
+        yield 0, text
+        return
+    start = 0
+    for is_word, characters in groupby(text, _in_word):
+        run = "".join(characters)
+        if is_word:
+            yield start, run
+        start += len(run)
+
+
+def _letters(word: str) -> list[str]:
+    """A word's letters, each with its combining marks."""
+    starts = [at for at, character in enumerate(word) if character.isalpha() or not at]
+    return [word[start:end] for start, end in pairwise([*starts, len(word)])]
+
+
+class Hyphenator:
+    """Splits words by the user's overrides, then the model's exceptions, then the network."""
+
+    def __init__(
+        self, network: Callable[[list[str]], Sequence[str]], profile: Profile, overrides: Iterable[str]
+    ) -> None:
+        self._network, self._vowels = network, profile.vowels
+        self._plain = Spelling(profile).plain
+        listed = [self._plain(word) for word in (*profile.syllables, *overrides)]
+        self._listed = {nfc(word.replace("-", "")): word for word in listed}
+
+    def split(self, texts: Sequence[str], margins: Margins | None = None) -> list[list[str]]:
+        """Each text cut at the syllable ends inside its words, or with `margins` where a line may break."""
+        if margins and min(margins) < 1:
+            raise ReinflectError(f"A margin is 1 letter or more, not {min(margins)}.")
+        words = [list(_words(text)) for text in texts]
+        plain = {word: self._plain(word) for found in words for _, word in found}
+        check_length(max(plain, key=len, default=""))
+        asked = [word for word in dict.fromkeys(plain.values()) if nfc(word) not in self._listed]
+        marked = dict(zip(asked, self._network(asked) if asked else (), strict=True))
+        cuts = {
+            word: self._cuts(word, marked.get(key) or self._listed[nfc(key)], margins) for word, key in plain.items()
+        }
+        pieces = []
+        for text, found in zip(texts, words, strict=True):
+            ends = [start + cut for start, word in found for cut in cuts[word]]
+            pieces.append([text[start:end] for start, end in pairwise([0, *ends, len(text)])] if text else [])
+        return pieces
+
+    def _cuts(self, word: str, marked: str, margins: Margins | None) -> list[int]:
+        """Where `marked` has its hyphens, as places in `word`. They may differ in case and in Unicode spelling."""
+        syllables = marked.split("-")
+        if word.isalpha() and len(marked) - len(syllables) + 1 == len(word) and not margins:
+            return list(accumulate(map(len, syllables[:-1])))
+        letters = _letters(word)
+        counts = dict.fromkeys(accumulate(sum(map(str.isalpha, syllable)) for syllable in syllables))
+        left, right = margins or (1, 1)
+        places = [0, *accumulate(map(len, letters))]
+        return [
+            places[count]
+            for count in counts
+            if left <= count <= len(letters) - right
+            and not (margins and all(nfc(letter.lower()) in self._vowels for letter in letters[count - 1 : count + 1]))
+        ]

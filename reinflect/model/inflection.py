@@ -1,0 +1,184 @@
+"""Where a form comes from: the user's own forms, then the model's lists, then the network."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from typing import NamedTuple
+
+from reinflect.data.rows import Row
+from reinflect.data.tables import nfc
+from reinflect.data.tags import language, with_language
+from reinflect.errors import ReinflectError
+from reinflect.model.answers import Answer, Source
+from reinflect.model.profile import Profile
+from reinflect.model.slots import Bundle, Slots, part_of, without_language
+from reinflect.model.words import Lemma, Spelling, check_length, recase
+from reinflect.system import Guess, System
+
+Listing = Mapping[str, Mapping[str, Sequence[str]]]
+"""Forms by lemma (plain, in NFC) and tags."""
+
+_GIVEN: Source = "given"
+_WIDTH = 4  # of the search for alternatives
+
+
+class Query(NamedTuple):
+    """A request that has been checked, in the model's own spelling."""
+
+    lemma: Lemma
+    bundle: Bundle
+
+
+class Listed(NamedTuple):
+    forms: Sequence[str]
+    source: Source
+
+
+class Inflector:
+    """A system and its profile, for one of its languages. Calls change nothing, so threads can share it."""
+
+    def __init__(self, system: System, profile: Profile, code: str, overrides: Iterable[Row] = ()) -> None:
+        self._system, self._code = system, code
+        self.profile = profile
+        self.spelling = Spelling(profile)
+        own = [without_language(slot) for slot in profile.slots if language(slot) == code]
+        self.slots = Slots(own, profile.hints, profile.closed)
+        self._variants = {
+            slot: [other for other in group if other != slot] for group in profile.variants for slot in group
+        }
+        self.overrides = self.listing(overrides)
+
+    def query(self, lemma: str, tags: str) -> Query:
+        bundle = self.slots.resolve(tags)
+        part = part_of(bundle.slot)
+        word = self.spelling.for_part(self.spelling.lemma(lemma), part)
+        self.spelling.check(word, part)
+        return Query(word, bundle)
+
+    def listing(self, rows: Iterable[Row]) -> Listing:
+        """A user's rows, checked and ready for look-up."""
+        forms: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+        for lemma, form, tags in rows:
+            try:
+                word, bundle = self.query(lemma, tags)
+                check_length(form)
+                if not form.strip():
+                    raise ReinflectError("The form is empty.")
+            except ReinflectError as error:
+                raise ReinflectError(f"In the form given for {lemma[:40]!r}: {error}") from None
+            forms[nfc(word.plain)][bundle.tags].append(self.spelling.tidy(form.strip()))
+        return {lemma: dict(slots) for lemma, slots in forms.items()}
+
+    @cached_property
+    def training_rows(self) -> list[Row]:
+        """The training forms that the file holds for this language."""
+        known: Sequence[Row] = getattr(self._system, "known", ())
+        return [Row(lemma, form, without_language(tags)) for lemma, form, tags in known if language(tags) == self._code]
+
+    @cached_property
+    def lists(self) -> list[tuple[Listing, Source]]:
+        """What is looked up before the network is asked, in order."""
+        attested: dict[str, dict[str, list[str]]] = {}
+        for lemma, form, tags in self.training_rows:
+            attested.setdefault(nfc(lemma), {}).setdefault(self.slots.spelled(tags), []).append(form)
+        return [(self.overrides, "override"), (self.profile.exceptions, "exception"), (attested, "training")]
+
+    def answer(self, queries: Sequence[Query], given: Listing | None = None) -> list[Answer]:
+        """The answers, from one call of the network."""
+        given = given or {}
+        listed = {cell: self._look_up(cell, given) for query in queries for cell in self._with_variants(query)}
+        asked = [cell for cell, found in listed.items() if not found]
+        guesses = dict(zip(asked, self._generate(asked, given), strict=True))
+
+        def forms(cell: Query) -> list[str]:
+            found = listed[cell]
+            return [recase(form, cell.lemma.typed) for form in found.forms] if found else [guesses[cell][0].form]
+
+        answers = []
+        for query in queries:
+            own = forms(query)
+            form, *variants = dict.fromkeys(
+                (text for cell in self._with_variants(query) for text in forms(cell)) if own else [""]
+            )
+            head = query.lemma.typed, query.bundle.slot, form
+            if found := listed[query]:
+                answers.append(Answer(*head, 1.0, found.source, tuple(variants)))
+            else:
+                search = partial(self._alternatives, query, given, (form, *variants))
+                answers.append(Answer(*head, guesses[query][0].probability, "network", tuple(variants), search))
+        return answers
+
+    def ranked(self, queries: Sequence[Query], given: Listing, nbest: int) -> list[list[Guess]]:
+        """Up to `nbest` forms a query: the listed ones, or else the network's."""
+        listed = [self._look_up(query, given) for query in queries]
+        guesses = iter(
+            self._generate([query for query, found in zip(queries, listed, strict=True) if not found], given, nbest)
+        )
+        return [
+            [Guess(recase(form, query.lemma.typed), 1.0) for form in found.forms[:nbest] or [""]]
+            if found
+            else next(guesses)
+            for query, found in zip(queries, listed, strict=True)
+        ]
+
+    def _with_variants(self, query: Query) -> Iterator[Query]:
+        yield query
+        for slot in self._variants.get(query.bundle.slot, ()):
+            yield Query(query.lemma, Bundle(slot, query.bundle.hint))
+
+    def _alternatives(self, query: Query, given: Listing, right: Sequence[str]) -> tuple[Guess, ...]:
+        others = [guess for guess in self._generate([query], given, _WIDTH)[0] if guess.form not in right]
+        return tuple(others[: _WIDTH - 1])
+
+    def _base(self, slot: str) -> Sequence[str]:
+        """The prefix that a slot adds, and the slot that it adds it to."""
+        return self.profile.built.get(slot) or ("", slot)
+
+    def _look_up(self, query: Query, given: Listing) -> Listed | None:
+        slot, hint = query.bundle
+        prefix, base = self._base(slot)
+        lemma = nfc(query.lemma.plain)
+        for listing, source in [(given, _GIVEN), *self.lists]:
+            if not (cells := listing.get(lemma)):
+                continue
+            for name in dict.fromkeys((slot, base)):
+                forms = cells.get(Bundle(name, hint).tags, cells.get(name))
+                if (
+                    forms is None and not hint and source != "exception"
+                ):  # the user's row holds with or without its hint
+                    hinted = (Bundle(name, other).tags for other in self.profile.hints.get(part_of(name), ()))
+                    forms = next((cells[tags] for tags in hinted if tags in cells), None)
+                if forms is not None and name == slot and source != "exception":
+                    return Listed(forms, source)
+                if forms is not None:
+                    return Listed([prefix + form.removeprefix(self._base(name)[0]) for form in forms], source)
+        return None
+
+    def _generate(self, queries: Sequence[Query], given: Listing, nbest: int = 1) -> list[list[Guess]]:
+        """The network's guesses, whatever the lists say. A row that several queries need is asked once."""
+        rows = [Row(lemma.plain, "", Bundle(self._base(bundle.slot)[1], bundle.hint).tags) for lemma, bundle in queries]
+        known = [
+            self._evidence(lemma, form, tags)
+            for lemma in (dict.fromkeys(row.lemma for row in rows) if given else ())
+            for tags, forms in given.get(nfc(lemma), {}).items()
+            for form in forms
+        ]
+        distinct = list(dict.fromkeys(rows))
+        guesses = dict(zip(distinct, self.predict(distinct, known, nbest), strict=True))
+        return [
+            [Guess(recase(self._base(bundle.slot)[0] + form, lemma.typed), chance) for form, chance in guesses[row]]
+            for (lemma, bundle), row in zip(queries, rows, strict=True)
+        ]
+
+    def _evidence(self, lemma: str, form: str, tags: str) -> Row:
+        slot, hint = self.slots.resolve(tags)
+        prefix, base = self._base(slot)
+        return Row(lemma, self.spelling.plain(form).removeprefix(prefix), Bundle(base, hint).tags)
+
+    def predict(self, rows: Sequence[Row], known: Sequence[Row], nbest: int) -> list[list[Guess]]:
+        """The system's own answers to rows as they are, in this language."""
+        if self._code:
+            rows, known = (
+                [row._replace(tags=with_language(row.tags, self._code)) for row in part] for part in (rows, known)
+            )
+        return self._system.predict(rows, known, nbest) if rows else []
