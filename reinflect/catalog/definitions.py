@@ -20,6 +20,8 @@ from reinflect.system import Kind
 FORMAT = 1
 MAX_BYTES = 1 << 20
 MAX_TASKS = 10_000
+MAX_TEXT = 2_000
+FILE_NAME = "task.toml"  # a folder that holds a file of this name stands for it
 
 _TEXTS = ("name", "kind", "language", "size", "description", "credit", "licence", "rules", "reader", "submission")
 _LISTS = ("columns", "given", "scored")
@@ -80,15 +82,17 @@ def _parse(path: Path) -> dict[str, Any]:
     if table.get("stem", 0) < 0:
         raise ReinflectError("the key 'stem' takes a number of letters.")
     if "columns" in table:
+        if table.get("kind") == "hyphenation":
+            raise ReinflectError("the key 'columns' is for inflection; hyphenation files hold one word a line.")
         check_columns(_strings(table["columns"], "columns"))
     for name, digest in table.get("sha256", {}).items():
         if not (isinstance(digest, str) and re.fullmatch("[0-9a-fA-F]{64}", digest)):
             raise ReinflectError(f"in 'sha256', {name!r} needs 64 hexadecimal digits, and its path in quotes.")
-    _check_roles(table.get("files", {}), "transfer_language" in table)
+    _check_roles(table.get("files", {}))
     return table
 
 
-def _check_roles(files: Mapping[str, object], names_transfer: bool) -> None:
+def _check_roles(files: Mapping[str, object]) -> None:
     for role in files:
         if role not in _ROLES:
             hint = " It belongs above the line [files]." if role in _KEYS else suggest(role, _ROLES)
@@ -99,8 +103,6 @@ def _check_roles(files: Mapping[str, object], names_transfer: bool) -> None:
         raise ReinflectError("[files] needs 'train' with 'test' or 'covered', or else 'all'.")
     if "dev_covered" in files and "dev" not in files:
         raise ReinflectError("[files] has 'dev_covered', which needs 'dev'.")
-    if "transfer" in files and not names_transfer:
-        raise ReinflectError("[files] has 'transfer', which needs the key 'transfer_language'.")
 
 
 def _strings(value: object, key: str) -> tuple[str, ...]:
@@ -128,14 +130,19 @@ def _task(table: Mapping[str, Any], values: Mapping[str, str], path: Path) -> Ta
         return values[match[1]]
 
     def fill(text: str) -> str:
-        return _VARIABLE.sub(value, text)
+        filled = _VARIABLE.sub(value, text)
+        if len(filled) > MAX_TEXT:
+            raise ReinflectError(f"a value has at most {MAX_TEXT:,} characters; {filled[:30]!r}… has more.")
+        return filled
 
     fields: dict[str, Any] = {key: values.get(key, "") for key in ("language", "size", "transfer_language")}
-    fields["name"] = safe_name(path.stem)
+    fields["name"] = safe_name(path.resolve().parent.name if path.name == FILE_NAME else path.stem)
     fields |= {key: fill(table[key]) for key in (*_TEXTS, "transfer_language") if key in table}
     fields |= {key: _strings(table[key], key) for key in _LISTS if key in table}
     for key in ("language", "transfer_language"):
         fields[key] = language_code(fields[key].lower())
+    if "transfer" in table["files"] and not fields["transfer_language"]:
+        raise ReinflectError("[files] has 'transfer', which needs the key 'transfer_language'.")
     for key in ("name", "submission"):
         if key in fields and not _SAFE_PATH.fullmatch(fields[key]):
             raise ReinflectError(

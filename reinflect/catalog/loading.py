@@ -1,7 +1,6 @@
 """From a task's files to its rows: fetching, reading, splitting, and setting the given forms apart."""
 
 import hashlib
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -11,7 +10,9 @@ from reinflect.catalog.readers import comma_below
 from reinflect.catalog.sources import Remote, fetch, sha256
 from reinflect.catalog.task import Task, TaskData
 from reinflect.catalog.unimorph import language_files
+from reinflect.data.reading import read, read_words
 from reinflect.data.rows import Row
+from reinflect.data.tables import nfc
 from reinflect.data.tags import features, with_language
 from reinflect.errors import ReinflectError, suggest
 from reinflect.system import Dataset
@@ -44,7 +45,7 @@ def split(rows: Iterable[Row], stem: int = 0) -> dict[str, list[Row]]:
     sides: dict[str, list[Row]] = {}
     for row in rows:
         if row.lemma not in sides:
-            key = comma_below(unicodedata.normalize("NFC", row.lemma))[: stem or None]
+            key = comma_below(nfc(row.lemma))[: stem or None]
             bucket = int.from_bytes(hashlib.sha256(key.encode()).digest()[:8], "big") % 100
             sides[row.lemma] = parts["test" if bucket < 20 else "dev" if bucket < 25 else "train"]
         sides[row.lemma].append(row)
@@ -62,10 +63,8 @@ def _locate(file: Path | Remote, task: Task, role: str) -> Path:
 def _read(task: Task, role: str, paths: Sequence[Path]) -> list[Row]:
     if task.columns:
         return [row for path in paths for row in read_columns(path, task.columns, role.endswith("covered"))]
-    from reinflect.data.reading import read, read_words
-
     if task.kind == "inflection":
-        return [row for path in paths for row in read(path)]
+        return [row for path in paths for row in read(path, attested=role in ("all", "train", "transfer"))]
     words = [row for path in paths for row in read_words(path)]
     return [row._replace(form="") for row in words] if role.endswith("covered") else words
 

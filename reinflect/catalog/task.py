@@ -1,7 +1,7 @@
 """A task as its file defines it, and the data that it loads."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -24,6 +24,14 @@ class TaskData:
     @property
     def has_gold(self) -> bool:
         return any(row.form for row in self.test)
+
+    @property
+    def parts(self) -> dict[str, Sequence[Row]]:
+        """The lists of rows that are not empty, by the names that `tasks export` gives their files."""
+        data = self.dataset
+        parts = {"train": data.train, "dev": data.dev, "test": self.test}
+        parts |= {"dev-known": data.dev_known, "test-known": self.test_known, "transfer": data.extra}
+        return {name: rows for name, rows in parts.items() if rows}
 
     @cached_property
     def hash(self) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from reinflect.catalog.definitions import read_tasks
+from reinflect.catalog.definitions import FILE_NAME, read_tasks
 from reinflect.catalog.languages import with_codes
 from reinflect.catalog.task import Task as Task
 from reinflect.catalog.task import TaskData as TaskData
@@ -16,7 +16,8 @@ from reinflect.files import bundled
 def find_tasks(patterns: Iterable[str] = ()) -> list[Task]:
     """The tasks that the patterns name, once each, in order. No pattern means the starter tasks.
 
-    A pattern is a name, a glob, the first parts of a name, `unimorph/CODE`, `FILE.toml` or `FILE.toml#PATTERN`.
+    A pattern is a name, a glob, the first parts of a name, `unimorph/CODE`, `FILE.toml`, `FILE.toml#PATTERN`,
+    or a folder that holds a `task.toml`.
     """
     found: dict[str, Task] = {}
     for pattern in list(patterns) or ["starter"]:
@@ -54,13 +55,16 @@ def _find(pattern: str) -> list[Task]:
     edition, _, rest = pattern.partition("/")
     if pattern.endswith(".toml"):
         return read_tasks(Path(pattern))
+    if Path(pattern, FILE_NAME).is_file():
+        return read_tasks(Path(pattern, FILE_NAME))
     if ".toml#" in pattern:
         file, _, pattern = pattern.rpartition("#")
         candidates = read_tasks(Path(file))
     elif edition == "unimorph":
         return [unimorph_task(rest)]
     else:
-        candidates = catalogue(edition)
+        pattern = pattern.replace("-task1", "")  # an edition's first task has no suffix
+        candidates = catalogue(pattern.partition("/")[0])
     if tasks := [task for task in candidates if _matches(task.name, pattern)]:
         return tasks
     if Path(pattern).is_file():
