@@ -1,20 +1,27 @@
 """Answering a file of lemmas and tags in the file's own layout."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import TextIO, TypeVar
 
+from reinflect.data.filling import write_sheet
+from reinflect.data.grids import Dialect, Filling, Grid, escaped
 from reinflect.data.layout import Layout
-from reinflect.data.reading import TabFile, word_entries
+from reinflect.data.reading import open_source, word_entries
 from reinflect.data.rows import Row
-from reinflect.data.text import file_name, lines
+from reinflect.data.sheets import Sheet
+from reinflect.data.text import file_name, is_workbook, lines
 from reinflect.data.writing import tab_line, text_output
+from reinflect.errors import ReinflectError
 
 T = TypeVar("T")
 Candidates = Sequence[tuple[str, float]]
 Answer = Callable[[list[Row]], Sequence[Candidates]]
 """Gives each of a batch of rows its forms with their probabilities, best first."""
+
+Check = Callable[[Row], object]
 
 BATCH = 20_000
 
@@ -27,25 +34,61 @@ def answer_file(
     encoding: str = "utf-8",
     ranked: bool = False,
     words: bool = False,
+    check: Check | None = None,
 ) -> None:
     """Write `path` to `output` (None is standard output) with the forms that `answer` gives, a batch at a time.
 
     `answer` never sees the forms that the file holds. `ranked` writes a row a candidate, with rank and probability as
-    two more columns. `words` reads and writes a word list.
+    two more columns. `words` reads and writes a word list. `check` sees each row first, and a `ReinflectError` that
+    it raises gets the row's place.
     """
     if words:
         entries = word_entries(file_name(path), lines(path, encoding))
         with text_output(output) as file:
             _stream((([""], 0, row) for _, row in entries), file, answer, ranked)
         return
-    source = TabFile(file_name(path), lines(path, encoding))
+    source = open_source(path, encoding)
+    if isinstance(source, Sheet):
+        _answer_sheet(source, output, answer, ranked, check)
+        return
     with text_output(output) as file:
         if source.header:
             header, column = _with_form_column(source.header, source.layout)
             header[column] = header[column] or "form"
             file.write(tab_line(header + ["rank", "probability"] * ranked))
-        queries = ((*_with_form_column(cells, source.layout), row) for _, cells, row in source.entries())
+        queries = (
+            (*_with_form_column(cells, source.layout), _checked(row, check, source.name, number))
+            for number, cells, row in source.entries()
+        )
         _stream(queries, file, answer, ranked)
+
+
+def _checked(row: Row, check: Check | None, name: str, place: int | str) -> Row:
+    try:
+        if check:
+            check(row)
+    except ReinflectError as error:
+        raise ReinflectError(f"{name}:{place}: {error}") from error
+    return row
+
+
+def _answer_sheet(sheet: Sheet, output: str | Path | None, answer: Answer, ranked: bool, check: Check | None) -> None:
+    """Fill every cell but those with a dash. Answers that the sheet has no room for come as lemma, form and tags."""
+    sheet.report_converted()
+    cells = [cell for cell in sheet.cells if cell.state != "absent"]
+    queries = (_checked(cell.query(), check, file_name(sheet.path), sheet.address(cell)) for cell in cells)
+    answers = [found for batch in _batches(queries) for found in answer(batch)]
+    answered = list(zip(cells, answers, strict=True))
+    same_kind = sheet.dialect or (output and is_workbook(output))
+    if same_kind and not ranked and all(cell.column is not None for cell in cells):
+        write_sheet(sheet, output, {cell: Filling(found[0][0]) for cell, found in answered})
+        return
+    rows = [row for cell, found in answered for row in _answered(list(cell.query()), 1, found, ranked)]
+    if Path(output).suffix.lower() in (".csv", ".xlsx") if output and str(output) != "-" else sheet.dialect:
+        rows, dialect = [[escaped(text) for text in row] for row in rows], sheet.dialect or Dialect()
+    else:
+        dialect = Dialect("\t", literal=True)
+    write_sheet(replace(sheet, grids=[Grid(rows)], dialect=dialect), output, {})
 
 
 def _with_form_column(cells: Sequence[str], layout: Layout) -> tuple[list[str], int]:

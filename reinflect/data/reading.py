@@ -4,9 +4,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
+from reinflect.data.grids import header_delimiter
 from reinflect.data.layout import SAMPLE, Layout, RowError, checked, find_header, guess_layout, headed_layout
 from reinflect.data.rows import Row, hyphenated
-from reinflect.data.text import BOM, file_name, lines
+from reinflect.data.sheets import Sheet, csv_sheet, workbook_sheet
+from reinflect.data.side_file import side_path
+from reinflect.data.text import BOM, file_name, is_workbook, lines
 from reinflect.errors import ReinflectError
 
 Line = tuple[int, list[str]]
@@ -51,14 +54,48 @@ class TabFile:
                 raise ReinflectError(f"{self.name}:{number}: {error}.") from None
 
 
+def open_source(path: str | Path, encoding: str = "utf-8", *, editable: bool = False) -> TabFile | Sheet:
+    """A workbook or a CSV file by its name, a table under a header by its first lines, and else tab-separated rows.
+
+    With `editable` these come as a sheet too.
+    """
+    name, suffix = file_name(path), Path(path).suffix.lower()
+    if suffix in (".xls", ".xlsm", ".xlsb", ".ods", ".numbers"):
+        raise ReinflectError(f"{name}: {suffix} files are not read. Save it as .xlsx or as CSV.")
+    if is_workbook(path):
+        return workbook_sheet(path)
+    rest = lines(path, encoding)
+    head = list(islice(rest, SAMPLE))
+    text = chain(head, rest)
+    if suffix == ".csv":
+        return csv_sheet(path, text, encoding)
+    rows = [cells for _, cells in _split(head)]
+    at = find_header(rows)
+    if header_delimiter(head) if at is None else not headed_layout(rows[at]):
+        return csv_sheet(path, text, encoding)
+    if editable or (str(path) != "-" and side_path(path).is_file()):
+        return csv_sheet(path, text, encoding, literal=True)
+    return TabFile(name, text)
+
+
 def read(path: str | Path, encoding: str = "utf-8", *, attested: bool = False, trim: bool = True) -> list[Row]:
     """The rows of a tab-separated file, a CSV file or a workbook; `-` is standard input.
 
     A tab-separated row without a form has an empty one. `attested` leaves such rows out, and with them the guesses
     that `complete` wrote into a sheet. `trim=False` keeps the spaces around tab-separated cells.
     """
-    source = TabFile(file_name(path), lines(path, encoding))
+    source = open_source(path, encoding)
+    if isinstance(source, Sheet):
+        source.report_converted()
+        return source.rows(attested)
     return [row for _, _, row in source.entries(trim) if row.form or not attested]
+
+
+def read_sheet(path: str | Path, encoding: str = "utf-8") -> Sheet:
+    """Any file of rows as cells that can be filled in."""
+    source = open_source(path, encoding, editable=True)
+    assert isinstance(source, Sheet)
+    return source
 
 
 def word_entries(name: str, text: Iterable[str]) -> Iterator[tuple[int, Row]]:

@@ -15,6 +15,12 @@ def nfc(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def bare_letters(text: str) -> str:
+    """Text without case, accents, tone marks and outer spaces."""
+    letters = unicodedata.normalize("NFD", text.strip().casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
 def item(row: Row) -> Item:
     return nfc(row.lemma), features(nfc(row.tags))
 

@@ -19,6 +19,10 @@ def file_name(path: str | Path) -> str:
     return "standard input" if str(path) == "-" else str(path)
 
 
+def is_workbook(path: str | Path) -> bool:
+    return Path(path).suffix.lower() == ".xlsx"
+
+
 def lines(path: str | Path, encoding: str = "utf-8") -> Iterator[str]:
     """The lines of a file, or of standard input for `-`, each with its own line end and any byte order mark."""
     name = file_name(path)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TextIO
 
 from reinflect.data.rows import Row
+from reinflect.data.text import is_workbook
 from reinflect.errors import ReinflectError
 from reinflect.files import atomic
 
@@ -16,6 +17,8 @@ def text_output(path: str | Path | None) -> Iterator[TextIO]:
     """A UTF-8 file that replaces `path` once the block has finished, or standard output for `-` and None."""
     if path is None or str(path) == "-":
         yield sys.stdout
+    elif is_workbook(path):
+        raise ReinflectError(f"These rows are written as tab-separated text, so name the output *.tsv, not {path}.")
     else:
         with atomic(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
             yield file

@@ -1,0 +1,101 @@
+"""Filling the blanks of partly filled tables."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from reinflect.data.filling import check_output, write_sheet
+from reinflect.data.grids import Filling
+from reinflect.data.rows import Row
+from reinflect.data.sheets import Sheet
+from reinflect.data.tables import Item, by_item, item, nfc
+from reinflect.data.tags import features
+from reinflect.data.text import file_name
+from reinflect.errors import ReinflectError
+from reinflect.model.completion_asking import worth_asking
+from reinflect.model.completion_folds import Estimate, Fold, estimate, plan_folds, rows_without, run_folds
+from reinflect.system import Guess, Options, System
+
+_PARTS = 6  # each model goes without one in so many cells
+_CANDIDATES = 4
+_LEAST_ALTERNATIVE = 0.01
+_QUESTIONS = 10
+
+
+@dataclass(frozen=True)
+class Completion:
+    """What became of the blanks. One whose slot has no example anywhere gets no guess."""
+
+    guesses: dict[Item, list[Guess]]
+    expected: Estimate | None
+    questions: list[Item]
+
+
+def complete_rows(rows: Sequence[Row], blanks: Sequence[Row], system: type[System], options: Options) -> Completion:
+    """Guess the blanks from the given rows, in NFC.
+
+    Each of a few models trains without some cells, which measures it. The guesses are the models' average, with all
+    the given forms as evidence.
+    """
+    given = by_item(dict.fromkeys(Row(*map(nfc, row)) for row in rows))
+    queries = {item(row): Row(nfc(row.lemma), "", nfc(row.tags)) for row in blanks}
+    if not queries:
+        return Completion({}, None, [])
+    slots = {slot for _, slot in given}
+    if options.start:
+        slots |= set(map(features, getattr(system.load(options.start), "slots", ())))
+    answerable = [cell for cell in queries if cell[1] in slots]
+
+    def use(model: System, fold: Fold) -> tuple[dict[Item, bool], list[list[Guess]]]:
+        right = {}
+        for cells in filter(None, fold.rounds):
+            asked = [given[cell][0]._replace(form="") for cell in cells]
+            for cell, (best, *_) in zip(cells, model.predict(asked, rows_without(given, set(cells))), strict=True):
+                right[cell] = any(nfc(best.form) == row.form for row in given[cell])
+        return right, model.predict([queries[cell] for cell in answerable], rows_without(given, set()), _CANDIDATES)
+
+    folds = plan_folds(given, answerable, _PARTS, options.seed)
+    results = run_folds(system, given, folds, options, use) if answerable else []
+    votes = zip(*(answers for _, answers in results), strict=True)
+    guesses = {cell: best for cell, lists in zip(answerable, votes, strict=True) if (best := _averaged(lists))}
+    right = {cell: outcome for outcomes, _ in results for cell, outcome in outcomes.items()}
+
+    unseen = list({cell[1]: cell for cell in reversed(queries) if cell[1] not in slots}.values())[::-1]
+    doubtful = worth_asking({cell: found[0].probability for cell, found in guesses.items()}, _QUESTIONS)
+    return Completion(guesses, estimate(right, given, list(guesses)), (unseen + doubtful)[:_QUESTIONS])
+
+
+def _averaged(lists: Sequence[Sequence[Guess]]) -> list[Guess]:
+    totals: dict[str, float] = {}
+    for guesses in lists:
+        for form, probability in guesses:
+            if form := nfc(form.strip()):
+                totals[form] = totals.get(form, 0) + probability / len(lists)
+    ranked = sorted(totals.items(), key=lambda pair: -pair[1])
+    return [Guess(form, min(probability, 1.0)) for form, probability in ranked[:_CANDIDATES]]
+
+
+def complete_sheet(sheet: Sheet, output: str | Path, system: type[System], options: Options) -> Completion:
+    """Write the sheet with its blanks filled. Guesses of an earlier round count as blanks."""
+    check_output(sheet, output)
+    sheet.report_converted()
+    rows = sheet.rows(attested=True)
+    if not rows:
+        raise ReinflectError(f"{file_name(sheet.path)} has no forms to learn from. Fill in some cells first.")
+    blanks = [cell for cell in sheet.cells if cell.state in ("blank", "guessed")]
+    completion = complete_rows(rows, [cell.query() for cell in blanks], system, options)
+
+    normal = Counter(name for row in rows for name in ("NFC", "NFD") if unicodedata.is_normalized(name, row.form))
+    decomposed = normal["NFD"] > normal["NFC"]
+    fillings = {}
+    for cell in blanks:
+        if found := completion.guesses.get(item(cell.query())):
+            others = (f"{form} ({share:.0%})" for form, share in found[1:] if share >= _LEAST_ALTERNATIVE)
+            text = unicodedata.normalize("NFD" if decomposed else "NFC", found[0].form)
+            fillings[cell] = Filling(text, found[0].probability, ", ".join(others))
+        elif cell.state == "guessed":
+            fillings[cell] = Filling("")
+    write_sheet(sheet, output, fillings, marks=True)
+    return completion
