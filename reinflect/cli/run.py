@@ -125,7 +125,7 @@ def _table(kind: str, results: Sequence["Result"], names: dict[str, str]) -> str
             notes["-"] = "The task has no test answers, so only dev is scored."
         elif result["test"].get("sampled_tables"):
             cells[1] = f"*{cells[1]}"
-            notes["*"] = "The test set holds only some cells of each table, so whole tables would score lower."
+            notes["*"] = "The test set holds only some cells of each table, so this is not accuracy on whole tables."
         if result["track"] != "standard":
             system += "+"
             notes["+"] = "Trained with outside data."

@@ -1,7 +1,12 @@
-"""Scores as text."""
+"""What the commands that show scores share."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Annotated, Any
+
+import typer
+
+Gold = Annotated[str, typer.Argument(metavar="GOLD", help="The right answers; - is standard input.")]
+Hyphenation = Annotated[bool, typer.Option("--hyphenation", help="The files list hy-phen-at-ed words.")]
 
 INFLECTION = {"form_accuracy": "forms", "table_accuracy": "tables", "levenshtein": "distance"}
 HYPHENATION = {"word_accuracy": "words", "position_accuracy": "positions", "boundary_f1": "boundary F1"}

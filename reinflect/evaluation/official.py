@@ -25,8 +25,8 @@ class Rules:
     digits: int | None = None  # the decimals that the script rounds to
     pooled: bool = False  # whether the average pools all rows (micro), or weighs all files alike (macro)
     repeats_given: bool = False  # whether a table is right only if the output repeats its given cells
-    predictions: str = r"(?P<language>[^.]+).*"  # a pattern for the names of prediction files
-    gold: str = "{language}*"  # the names that go with such a file
+    predictions: str = r"(?P<language>\w+)\.\w+"  # a pattern for the names of prediction files
+    gold: str = ""  # the names that go with such a file
     train: str = ""
     given: str = ""
 

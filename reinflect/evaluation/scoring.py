@@ -70,7 +70,7 @@ def evaluate(
         scores |= metrics.breakdowns(found, chosen)
     if train is not None:
         scores["by_seen"] = metrics.by_seen(found, rows_of(train, False, encoding), chosen)
-    return _rounded(scores, chosen.digits) if chosen.digits else scores
+    return rounded(scores, chosen)
 
 
 def source_name(source: Source, otherwise: str) -> str:
@@ -111,12 +111,12 @@ def mistakes(found: Matched) -> list[tuple[str, str, str, str]]:
     ]
 
 
-def _rounded(scores: Scores, digits: int) -> Scores:
-    return {
-        key: _rounded(value, digits)
-        if isinstance(value, dict)
-        else round(value, digits)
-        if type(value) is float
-        else value
-        for key, value in scores.items()
-    }
+def rounded(scores: Scores, rules: Rules) -> Scores:
+    """Scores with as many decimals as the edition's script prints."""
+
+    def shown(value: object) -> object:
+        if isinstance(value, dict):
+            return {key: shown(inner) for key, inner in value.items()}
+        return round(value, rules.digits) if isinstance(value, float) and rules.digits else value
+
+    return {key: shown(value) for key, value in scores.items()}

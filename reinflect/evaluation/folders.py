@@ -1,0 +1,62 @@
+"""Scoring a folder of prediction files that are named as an edition names them."""
+
+import glob
+import re
+from collections import defaultdict
+from pathlib import Path
+from statistics import fmean
+
+from reinflect.errors import ReinflectError
+from reinflect.evaluation.metrics import Scores
+from reinflect.evaluation.official import DEFAULT, Rules, average, find_rules
+from reinflect.evaluation.scoring import evaluate, rounded
+
+
+def evaluate_folders(gold: Path, predicted: Path, rules: str | None, encoding: str = "utf-8") -> Scores:
+    """The scores of each prediction file under `files`, and the edition's average for each size under `averages`."""
+    chosen = find_rules(rules)
+    if chosen is DEFAULT or not (gold.is_dir() and predicted.is_dir()):
+        raise ReinflectError("Give two files, or two folders with --rules to name the edition whose files they hold.")
+    files: dict[str, Scores] = {}
+    by_size = defaultdict(list)
+    for path in sorted(predicted.rglob("[!.]*")):
+        named = re.fullmatch(chosen.predictions, path.name)
+        if not (named and path.is_file()):
+            continue
+        name, parts = path.relative_to(predicted), named.groupdict()
+        answers = _companion(gold, chosen.gold, parts, name)
+        if not answers:
+            raise ReinflectError(f"{gold} has no {chosen.gold.format(**parts)} to score {path} against.")
+        train, given = (_companion(gold, template, parts, name) for template in (chosen.train, chosen.given))
+        try:
+            scores = evaluate(answers, path, rules=rules, train=train, given=given or (), encoding=encoding)
+        except ReinflectError as error:
+            raise ReinflectError(f"Scoring {name}: {error}") from error
+        files[name.as_posix()] = scores
+        by_size[parts.get("size", "all")].append(scores)
+    if not files:
+        raise ReinflectError(f"{predicted} has no file with a name like {chosen.predictions}, as {chosen.name} wants.")
+    return {"files": files, "averages": {size: _average(scores, chosen) for size, scores in by_size.items()}}
+
+
+def _companion(folder: Path, template: str, parts: dict[str, str], prediction: Path) -> Path | None:
+    """The file that goes with a prediction file. Of several, the one whose folder has the same name as its own."""
+    if not template:
+        return None
+    found = sorted(folder.rglob(glob.escape(template.format(**parts))))
+    if len(found) > 1:
+        alike = [path for path in found if path.parent.name == prediction.parent.name]
+        if len(alike) != 1:
+            raise ReinflectError(f"Both {found[0]} and {found[1]} could go with {prediction}; name a narrower folder.")
+        found = alike
+    return found[0] if found else None
+
+
+def _average(scores: list[Scores], rules: Rules) -> Scores:
+    items = [score["items"] for score in scores]
+    means = {
+        "form_accuracy": average(scores, rules.name),
+        "levenshtein": fmean([score["levenshtein"] for score in scores], items if rules.pooled else None),
+    }
+    kind = "micro" if rules.pooled else "macro"
+    return {"average": kind, "files": len(scores), "items": sum(items), **rounded(means, rules)}
