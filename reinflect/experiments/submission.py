@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from reinflect.catalog.columns import TRIPLE, format_row, read_columns
+from reinflect.catalog.columns import format_row, read_columns
 from reinflect.catalog.task import Task, TaskData
 from reinflect.catalog.tasks import catalogue, find_tasks
 from reinflect.data.reading import read_words
@@ -100,7 +100,7 @@ def _solution(task: Task, folder: Path, result: Result) -> str:
     if result.get("data_hash") != data.hash:
         log.warning(f"The data of {task.name} changed after its run. `reinflect run` brings it up to date.")
     path = folder / results.PREDICTIONS
-    predicted = read_words(path) if task.kind == "hyphenation" else read_columns(path, TRIPLE)
+    predicted = read_words(path) if task.kind == "hyphenation" else read_columns(path, Row._fields)
     _check(path, predicted, data)
     forms = {(row.lemma, row.tags): row.form for row in predicted}
     filled = [row._replace(form=row.form or forms[row.lemma, row.tags]) for row in data.covered]
