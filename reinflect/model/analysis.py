@@ -16,7 +16,7 @@ from reinflect.model.profile import Profile
 from reinflect.model.slots import Bundle, Slots, part_of
 from reinflect.model.words import Lemma, Spelling, check_length, recase
 
-_PROPOSALS = 40  # for each form, the number of readings that are generated back
+_PROPOSALS = 24  # for each form, the number of readings that are generated back
 _RULE_WEIGHT = 0.5  # the rule and the lemma's letters both speak for its ending, so the rule does not count in full
 
 

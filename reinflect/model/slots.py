@@ -123,7 +123,7 @@ class Slots:
 
     def _spell(self, feature: str) -> str:
         covering = (other for other in self.features if _values(feature) <= _values(other))
-        return min(covering, key=lambda other: (other != feature, len(other), other))
+        return min(covering, key=lambda other: (other != feature, len(other), other), default=feature)
 
     def _contradicts(self, asked: frozenset[str]) -> bool:
         """Whether two features never meet in a slot and replace each other between two slots, as `SG` and `PL` do."""
@@ -138,7 +138,7 @@ class Slots:
         )
 
     def _refuse_unknown(self, tags: str) -> None:
-        if unknown := _stray(features(tags), self.features | set(map(part_of, self.features))):
+        if unknown := _stray(features(tags), self.features | set(filter(None, map(part_of, self.features)))):
             feature = min(unknown)
             raise self._error(tags, f"The model knows no feature {feature!r} in", suggest(feature, self.features))
 

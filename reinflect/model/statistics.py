@@ -19,7 +19,7 @@ from reinflect.model.slots import part_of
 
 _ANY, _START, _END = "\x01", "\x02", "\x03"
 _ORDER = 5  # letters in an n-gram
-_SMOOTHING = 8.0  # how many observations the next shorter context is worth
+_SMOOTHING = 20.0  # how many observations the next shorter context is worth
 
 
 class Rule(NamedTuple):

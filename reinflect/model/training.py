@@ -38,14 +38,14 @@ def train(
     `also` is helping data, such as a related language. `start` is a model to continue from. `settings` change the
     recipe, as `--set` does. The model holds its training forms as evidence, unless `keep_forms` is false.
     """
-    from reinflect.neural.system import Transducer
-
     if effort not in get_args(Effort):
         raise ReinflectError(f"The effort is one of {', '.join(get_args(Effort))}, not {effort!r}.")
     kind: Kind = "hyphenation" if hyphenation else "inflection"
     data = Dataset(train=_flat(rows), dev=_flat(dev), dev_known=_flat(dev_known), extra=_flat(also), kind=kind)
     _check(data, rows, dev)
     earlier = load(start) if start else None
+    if earlier and not hasattr(earlier.system, "extras"):
+        raise ReinflectError(f"{start} is a baseline's model, not a network that training can continue.")
     options = Options(
         effort=effort,
         seed=seed,
@@ -53,6 +53,8 @@ def train(
         start=locate(start) if start else None,
         progress=progress,
     )
+    from reinflect.neural.system import Transducer  # only now, so that bad input is refused at once
+
     system = Transducer.fit(data, options)
     profile = Profile(capitals=has_capitals(data.train) or bool(earlier and earlier.profile.capitals))
     extras = make_extras(profile, () if hyphenation else data.train)
