@@ -18,7 +18,7 @@ from reinflect.data.rows import Row
 from reinflect.data.tags import features
 from reinflect.rules.alignment import GAP, Change, align, change, is_prefixing, shared_start
 from reinflect.rules.storage import read_model, write_model
-from reinflect.rules.training import check_task, slot_name, training_rows
+from reinflect.rules.training import by_slot, check_task, training_rows
 from reinflect.settings import override
 from reinflect.system import Dataset, Guess, Options
 
@@ -138,17 +138,21 @@ class Affix:
             if slot
         }
         self.details = {"direction": "prefixing" if prefixing else "suffixing", "slots": len(self._slots)}
+        self.slots = list(pairs)
+
+    @property
+    def known(self) -> list[Row]:
+        """The training rows."""
+        return [Row(lemma, form, tags) for tags, slot in self._pairs.items() for lemma, form in slot]
 
     @classmethod
     def fit(cls, data: Dataset, options: Options) -> Self:
         check_task(NAME, "inflection", data, options)
         override(Settings(), options.settings)
         rows = training_rows(NAME, data)
-        pairs = defaultdict(list)
-        for row in rows:
-            pairs[features(row.tags)].append((row.lemma, row.form))
+        pairs = {tags: [rows[place][:2] for place in places] for tags, places in by_slot(rows).items()}
         spaced = [pair for slot in pairs.values() for pair in slot][:: max(len(rows) // _DIRECTION_ROWS, 1)]
-        return cls({slot_name(bundle): slot for bundle, slot in pairs.items()}, is_prefixing(spaced))
+        return cls(pairs, is_prefixing(spaced))
 
     def predict(self, rows: Sequence[Row], known: Sequence[Row] = (), nbest: int = 1) -> list[list[Guess]]:
         """An unseen slot gives the lemma, with probability 0."""

@@ -1,7 +1,10 @@
 """What every baseline checks before it trains, and the rows that it trains on."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+
 from reinflect.data.rows import Row
-from reinflect.data.tags import features, language
+from reinflect.data.tags import features, language, with_language
 from reinflect.errors import ReinflectError
 from reinflect.system import Dataset, Kind, Options
 
@@ -16,11 +19,9 @@ def check_task(system: str, kind: Kind, data: Dataset, options: Options) -> None
 
 def training_rows(system: str, data: Dataset) -> list[Row]:
     """The rows with a form, and outside rows of the task's own language. No baseline learns across languages."""
-    own = f"LANG({data.language})"
+    own = with_language("", data.language)
     outside = [
-        row._replace(tags=slot_name(features(row.tags) - {own}))
-        for row in data.extra
-        if language(row.tags) == data.language
+        row._replace(tags=row.tags.removesuffix(own)) for row in data.extra if language(row.tags) in ("", data.language)
     ]
     rows = [row for row in [*data.train, *outside] if row.lemma and row.form]
     if not rows:
@@ -28,6 +29,9 @@ def training_rows(system: str, data: Dataset) -> list[Row]:
     return rows
 
 
-def slot_name(bundle: frozenset[str]) -> str:
-    """One spelling for a set of features."""
-    return ";".join(sorted(bundle))
+def by_slot(rows: Sequence[Row]) -> dict[str, list[int]]:
+    """The places of each slot's rows, under the first spelling of its tags."""
+    places = defaultdict(list)
+    for place, row in enumerate(rows):
+        places[features(row.tags)].append(place)
+    return {rows[slot[0]].tags: slot for slot in places.values()}
