@@ -1,0 +1,1 @@
+"""Leaderboards: runs and published scores become standings, then tables, then files."""
