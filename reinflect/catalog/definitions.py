@@ -47,6 +47,10 @@ def read_tasks(path: Path) -> list[Task]:
         for name, count in Counter(task.name.casefold() for task in tasks).items():
             if count > 1:
                 raise ReinflectError(f"{count} tasks are named {name!r}; use the variables of 'each' in 'name'.")
+        paths = {file.path for task in tasks for file in task.sources if isinstance(file, Remote)}
+        for name in table.get("sha256", {}):
+            if name not in paths:
+                raise ReinflectError(f"'sha256' pins {name!r}, which is no file of the source.{suggest(name, paths)}")
     except ReinflectError as error:
         raise ReinflectError(f"{path}: {error}") from None
     return tasks
@@ -105,7 +109,7 @@ def _check_roles(files: Mapping[str, object]) -> None:
         raise ReinflectError("[files] has 'dev_covered', which needs 'dev'.")
 
 
-def _strings(value: object, key: str) -> tuple[str, ...]:
+def _strings(value: Any, key: str) -> tuple[str, ...]:
     values = value if isinstance(value, list) else [value]
     if not values or not all(isinstance(item, str) and item and "\0" not in item for item in values):
         raise ReinflectError(f"the key {key!r} takes text in quotes, or a list of such, and none may be empty.")
@@ -161,7 +165,7 @@ def _file(name: str, table: Mapping[str, Any], folder: Path) -> Path | Remote:
     source, mark, path = name.partition(":")
     if not (mark and _SOURCE.fullmatch(source)):
         if "source" not in table:
-            return folder.absolute() / name
+            return folder.resolve() / name
         source, path = table["source"], name
     if not (match := _SOURCE.fullmatch(source)):
         raise ReinflectError(f"the key 'source' takes OWNER/REPOSITORY@COMMIT, with all 40 digits, not {source!r}.")

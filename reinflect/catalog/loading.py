@@ -1,6 +1,7 @@
 """From a task's files to its rows: fetching, reading, splitting, and setting the given forms apart."""
 
 import hashlib
+import logging
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -12,10 +13,12 @@ from reinflect.catalog.task import Task, TaskData
 from reinflect.catalog.unimorph import language_files
 from reinflect.data.reading import read, read_words
 from reinflect.data.rows import Row
-from reinflect.data.tables import nfc
+from reinflect.data.tables import item, nfc
 from reinflect.data.tags import features, with_language
 from reinflect.errors import ReinflectError, suggest
 from reinflect.system import Dataset
+
+log = logging.getLogger(__name__)
 
 
 def load(task: Task) -> TaskData:
@@ -33,6 +36,8 @@ def load(task: Task) -> TaskData:
         parts |= split(parts.pop("all"), task.stem)
         if not (parts["train"] and parts["test"]):
             raise ReinflectError(f"{task.name} has too few lemmas for a split by hash; use `reinflect tasks new`.")
+    elif all(isinstance(file, Path) for file in task.sources):  # a published split is taken as it is
+        _warn_of_leaks(task, parts)
     return _assemble(task, parts, sources)
 
 
@@ -50,6 +55,15 @@ def split(rows: Iterable[Row], stem: int = 0) -> dict[str, list[Row]]:
             sides[row.lemma] = parts["test" if bucket < 20 else "dev" if bucket < 25 else "train"]
         sides[row.lemma].append(row)
     return parts
+
+
+def _warn_of_leaks(task: Task, parts: Mapping[str, list[Row]]) -> None:
+    seen = {item(row) for role in ("train", "dev") for row in parts.get(role, []) if row.form}
+    if leaked := {item(row): row for row in parts.get("test", []) if item(row) in seen}:
+        lemma, _, tags = next(iter(leaked.values()))
+        log.warning(
+            "%s: test items that are also in train or dev: %d, such as %s %s", task.name, len(leaked), lemma, tags
+        )
 
 
 def _locate(file: Path | Remote, task: Task, role: str) -> Path:
@@ -81,6 +95,8 @@ def _assemble(task: Task, parts: Mapping[str, list[Row]], sources: Mapping[str, 
     test, test_known = _items(task, parts.get("test", []), parts.get("covered", []))
     if not test:
         raise ReinflectError(f"{task.name} has nothing to predict. A test file with answers is 'test', not 'covered'.")
+    if not all(row.form for row in dev):
+        raise ReinflectError(f"{task.name}: the dev file has no forms. Leave 'dev' out to hold some of train out.")
     extra = [row._replace(tags=with_language(row.tags, task.transfer_language)) for row in parts.get("transfer", [])]
     return TaskData(
         dataset=Dataset(train=train, dev=dev, dev_known=dev_known, extra=extra, kind=task.kind, language=task.language),
@@ -95,7 +111,10 @@ def _items(task: Task, gold: list[Row], covered: list[Row]) -> tuple[list[Row], 
     """The rows to predict, and the forms given beside them."""
     known = [row for row in covered if row.form]
     shown = {(row.lemma, row.tags) for row in known} - {(row.lemma, row.tags) for row in covered if not row.form}
-    items = [row for row in gold if row.form] or [row for row in covered or gold if not row.form]
+    items = [row for row in gold if row.form]
+    if 0 < len(items) < len(gold):
+        log.warning("%s: dev or test rows left out for having no answer: %d.", task.name, len(gold) - len(items))
+    items = items or [row for row in covered or gold if not row.form]
     items = [row for row in items if (row.lemma, row.tags) not in shown]
     if given := set(map(features, task.given)):
         known += [row for row in items if row.form and features(row.tags) in given]

@@ -17,6 +17,8 @@ log = logging.getLogger(__name__)
 
 def prepared(reader: str, paths: Sequence[Path], hashes: Sequence[str]) -> list[Row]:
     """What the reader makes of the files. An entry is named by all that decides its content, so none is stale."""
+    if reader in readers.UNCACHED:
+        return readers.find_reader(reader)(paths)
     key = hashlib.sha256(" ".join([__version__, _reader_code(), reader, *hashes]).encode()).hexdigest()
     entry = cache_dir() / "prepared" / f"{reader}-{key[:32]}.json"
     try:

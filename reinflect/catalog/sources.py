@@ -68,7 +68,8 @@ def fetch(remote: Remote) -> Path:
     record = cache_dir() / "hashes" / str(remote)
     expected = remote.sha256 or (record.read_text(encoding="utf-8") if record.is_file() else "")
     if not (path.is_file() and sha256(path) == expected):
-        _download(f"{base.rstrip('/')}/{quote(str(remote))}", path, expected)
+        advice = "" if remote.sha256 else f" That hash is from the first download; delete {record} to accept this one."
+        _download(f"{base.rstrip('/')}/{quote(str(remote))}", path, expected, advice)
         if not expected:
             write_text(record, sha256(path))
     return path
@@ -84,12 +85,12 @@ def _from_folder(remote: Remote, folder: Path) -> Path:
     return path
 
 
-def _check(path: Path, expected: str, origin: str) -> None:
+def _check(path: Path, expected: str, origin: str, advice: str = "") -> None:
     if expected and (found := sha256(path)) != expected:
-        raise ReinflectError(f"{origin} is not the pinned file: its SHA-256 is {found}, not {expected}.")
+        raise ReinflectError(f"{origin} is not the pinned file: its SHA-256 is {found}, not {expected}.{advice}")
 
 
-def _download(url: str, path: Path, expected: str) -> None:
+def _download(url: str, path: Path, expected: str, advice: str) -> None:
     import pooch
     import requests
 
@@ -98,7 +99,7 @@ def _download(url: str, path: Path, expected: str) -> None:
             log.info("Downloading %s", url)
             pooch.HTTPDownloader(timeout=TIMEOUT, chunk_size=1 << 16)(url, file, None)
             file.close()
-            _check(partial, expected, url)
+            _check(partial, expected, url, advice)
     except requests.RequestException as error:
         if error.response is not None:
             reason = f"the server answered {error.response.status_code} {error.response.reason}"

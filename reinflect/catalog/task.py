@@ -69,6 +69,11 @@ class Task:
         """The first part of the name: `conll2018`, `conll2017-task2`, `romanian`."""
         return self.name.partition("/")[0]
 
+    @property
+    def sources(self) -> list[Path | Remote]:
+        """Its files, once each."""
+        return list(dict.fromkeys(file for files in self.files.values() for file in files))
+
     def load(self) -> TaskData:
         """Read the task's rows, downloading its files the first time."""
         from reinflect.catalog.loading import load

@@ -1,5 +1,6 @@
 """Any UniMorph language as a task. The `unimorph` package downloads it; its pandas parser is never used."""
 
+import os
 import re
 import subprocess
 from pathlib import Path
@@ -26,18 +27,21 @@ def unimorph_task(language: str) -> Task:
 
 
 def language_files(code: str) -> tuple[Path | Remote, ...]:
-    """The language's inflection files: pinned in the mirror if one is set, else in the package's cache."""
+    """The language's inflection files: from the mirror if one is set and has them, else in the package's cache."""
     if mirror() and pins(f"unimorph/{code}")[0]:
         return (Remote(f"unimorph/{code}", code),)
+    if mirror() and (copies := sorted(Path(mirror()).expanduser().glob(f"unimorph/{code}/*/{code}"))):
+        return (copies[0],)
     import unimorph
 
     folder = Path(unimorph.UNIMORPH_DIR) / code
     if not any(folder.glob("*")):
         if mirror():
             raise ReinflectError(
-                f"unimorph/{code} is not pinned, so a mirror cannot serve it. Unset REINFLECT_MIRROR to download it, "
+                f"The mirror has no copy of unimorph/{code}. Unset REINFLECT_MIRROR to download it, "
                 f"or put its file at {folder / code}."
             )
+        os.environ.setdefault("GIT_TERMINAL_PROMPT", "0")  # GitHub asks for a password when a code is wrong
         try:
             unimorph.download_unimorph(code)
         except (OSError, subprocess.SubprocessError) as error:
@@ -49,4 +53,4 @@ def language_files(code: str) -> tuple[Path | Remote, ...]:
         if files := sorted(folder.glob(pattern)):
             return tuple(files)
     held = ", ".join(sorted(file.name for file in folder.glob("[!.]*"))) or "nothing"
-    raise ReinflectError(f"{folder} has no inflection file named {code}; it holds {held}.")
+    raise ReinflectError(f"{folder} has no inflection file named {code}; it holds {held}. Delete it to clone again.")

@@ -46,9 +46,11 @@ def list_tasks(
 @tasks.command()
 def show(
     name: TaskName,
-    counts: Annotated[bool, typer.Option(help="Load the data, downloading it if need be, and count it.")] = True,
+    counts: Annotated[
+        bool, typer.Option("--counts", help="Also load the data, downloading it if need be, and count it.")
+    ] = False,
 ) -> None:
-    """Show a task's source, credit and licence, and the size of its splits."""
+    """Show a task's source, credit and licence."""
     from reinflect.catalog.tasks import find_task
 
     task = find_task(name)
@@ -62,7 +64,7 @@ def show(
         ["Rules", task.rules or "default"],
         ["Submission", task.submission],
     ]
-    facts += [["Source", str(file)] for file in dict.fromkeys(file for files in task.files.values() for file in files)]
+    facts += [["Source", str(file)] for file in task.sources]
     print(aligned([fact for fact in facts if fact[1]], left=2), flush=True)
     if counts:
         data = task.load()

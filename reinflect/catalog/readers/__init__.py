@@ -20,6 +20,7 @@ READERS = {
     "unimorph": "unimorph:read",
     "vene": "vene:read",
 }
+UNCACHED = {"unimorph"}  # as quick as the cache, and its warning must show on every run
 _COMMA_BELOW = str.maketrans("şţŞŢ", "șțȘȚ")
 
 
