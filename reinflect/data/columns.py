@@ -40,7 +40,7 @@ def wide_columns(rows: Sequence[Cells], at: int) -> Columns:
         for cells in (rows[at - 1] if at else [], rows[at], rows[at + 1] if at + 1 < len(rows) else [])
     )
     first_row = at + 1
-    if below[lemma] in ("", header[lemma]) and any(below[lemma + 1 :]) and _labels_only(below, header, rows[at + 2 :]):
+    if (below[lemma] == header[lemma] and below != header) or (not below[lemma] and _subdivides(below, header)):
         above, header, first_row = header, below, at + 2
     elif any(above[: lemma + 1]) or not _groups(above, header):
         above = [""] * width
@@ -69,13 +69,10 @@ def _declared(label: str) -> bool:
     return ";" in label or is_unimorph(label.upper())
 
 
-def _labels_only(cells: Cells, header: Cells, body: Sequence[Cells]) -> bool:
+def _subdivides(below: Cells, header: Cells) -> bool:
     """Whether a row with no lemma under the header is more header, rather than a table that has lost its lemma."""
-    labels = header[(lemma_column(header) or 0) + 1 :]
-    if len(set(labels) - {""}) < len(labels) or any(is_unimorph(cell.upper()) for cell in cells):
-        return True
-    endings = {cell.strip()[-2:] for row in body[:SAMPLE] for cell in row}
-    return 2 * sum(cell[-2:] in endings for cell in cells if cell) < sum(map(bool, cells))
+    groups = [upper for upper, lower in zip(header, below, strict=True) if lower]
+    return "" in groups or len(set(groups)) < len(groups) or any(is_unimorph(cell.upper()) for cell in below)
 
 
 def _groups(above: Cells, header: Cells) -> bool:

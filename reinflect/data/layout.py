@@ -44,7 +44,7 @@ class Layout:
         if len(cells) != self.width:
             cells = self._fitted(cells)
         lemma, form, tags = cells[self.lemma], "" if self.form is None else cells[self.form], cells[self.tags]
-        bare = Row(lemma.strip(), form.strip(), tags.strip())
+        bare = Row(lemma.strip(), form.strip(), tags.strip().strip('"'))  # Excel quotes tags that hold a comma
         if not bare.tags:
             raise RowError("the tags are missing")
         row = checked(bare)
@@ -101,30 +101,36 @@ def headed_layout(cells: Cells) -> Layout | None:
 
 
 def find_header(rows: Sequence[Cells]) -> int | None:
-    """The index of the row that names the lemma column. A row of data about the word "lemma" is not one."""
+    """The index of the row that names the lemma column."""
     for index, cells in enumerate(rows[:_HEADER_DEPTH]):
-        if lemma_column(cells) is None or sum(bool(cell.strip()) for cell in cells) < 2:
+        if (lemma := lemma_column(cells)) is None:
             continue
-        if headed_layout(cells):
-            return index
-        others = [row for row in rows[index + 1 : SAMPLE] if any(row)]
-        if not others:
-            others = [row for row in rows[:index] if any(row)] or [cells]
-        if len(cells) > 3 or not holds_tags(
-            [row[-1] for row in [cells, *others]], [row[1] for row in others if row[1:]]
-        ):
+        if headed_layout(cells) or not _is_data(cells, lemma, rows[index + 1 :] or rows):
             return index
     return None
+
+
+def _is_data(cells: Cells, lemma: int, others: Sequence[Cells]) -> bool:
+    """Whether a row is about the word "lemma" itself: it has a form of that word, or tags as the other rows have."""
+    filled = [column for column, cell in enumerate(cells) if cell.strip() and column != lemma]
+    if not 0 < len(filled) <= 4:
+        return not filled
+    stem = heading(cells[lemma])[:-1]
+    bundles = [column for column in filled if len(filled) == 1 or ";" in cells[column]]
+    if any(cells[column].isalpha() and cells[column].casefold().startswith(stem) for column in filled):
+        return True
+    below = ([row[column] for row in others if len(row) > column] for column in bundles)
+    return any(2 * _marked(values) > len(values) for values in below)
 
 
 def _marked(values: Sequence[str]) -> int:
     return sum(";" in value or value.startswith("pos=") or is_unimorph(value) for value in values)
 
 
-def holds_tags(*columns: Sequence[str]) -> bool:
-    """Whether one of the columns looks like bundles: they have separators or schema features, or they repeat."""
-    filled = [[value for value in column if len(value.strip()) > 1 or value.isalnum()] for column in columns]
-    return any(2 * _marked(values) > len(values) + 1 or 2 * len(set(values)) <= len(values) > 3 for values in filled)
+def holds_tags(column: Sequence[str]) -> bool:
+    """Whether a column looks like bundles: they have separators or schema features, or they repeat."""
+    values = [value for value in column if any(map(str.isalnum, value))]
+    return 2 * _marked(values) > len(values) or 2 * len(set(values)) <= len(values) > 3
 
 
 def guess_layout(rows: Sequence[Cells]) -> Layout:
@@ -140,6 +146,8 @@ def guess_layout(rows: Sequence[Cells]) -> Layout:
     )
     if all(value.startswith("pos=") for value in lemmas + third):
         return Layout(first + 1, first + 3 if width > first + 3 else None, first + 2, width, source=first)
+    if 2 * _marked(lemmas) > len(rows) > 2 * max(_marked(second), _marked(third)) and ";" in "".join(lemmas):
+        raise RowError("the tags come first. Name the columns in a header row: lemma, form and tags, in their order")
     ranked = all(_RANKING.fullmatch("\t".join(row[first + 3 :]).strip()) for row in rows)
     if used[-1] <= first + 1 and width <= first + 2:
         return Layout(first, None, first + 1, first + 2)

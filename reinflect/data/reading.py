@@ -15,6 +15,8 @@ from reinflect.errors import ReinflectError
 Line = tuple[int, list[str]]
 """A line's number and its cells."""
 
+_NEEDS_HEADER = " A file with a title or other columns needs a header row that names lemma, form and tags."
+
 
 def _split(text: Iterable[str]) -> Iterator[Line]:
     for number, line in enumerate(text, 1):
@@ -41,7 +43,11 @@ class TabFile:
                 f"{name}:{head[0][0]}: the line has no tab. Rows are lemma, form and tags with tabs between them. "
                 "Name a file with commas or semicolons *.csv; a list of hy-phen-at-ed words needs --hyphenation."
             )
-        self.layout: Layout = named or guess_layout([cells for _, cells in head])
+        try:
+            self.layout: Layout = named or guess_layout([cells for _, cells in head])
+        except RowError as error:
+            raise ReinflectError(f"{name}:{head[0][0]}: {error}.") from None
+        self._first = head[0][0]
         self._lines = chain(head, rest)
 
     def entries(self, trim: bool = True) -> Iterator[tuple[int, list[str], Row]]:
@@ -51,7 +57,8 @@ class TabFile:
             try:
                 yield number, cells, parse(cells, trim)
             except RowError as error:
-                raise ReinflectError(f"{self.name}:{number}: {error}.") from None
+                advice = _NEEDS_HEADER * (number == self._first and not self.header)
+                raise ReinflectError(f"{self.name}:{number}: {error}.{advice}") from None
 
 
 def open_source(path: str | Path, encoding: str = "utf-8", *, editable: bool = False) -> TabFile | Sheet:
@@ -71,7 +78,8 @@ def open_source(path: str | Path, encoding: str = "utf-8", *, editable: bool = F
         return csv_sheet(path, text, encoding)
     rows = [cells for _, cells in _split(head)]
     at = find_header(rows)
-    if header_delimiter(head) if at is None else not headed_layout(rows[at]):
+    quoted = rows and all(len(cell) > 1 and cell[0] == cell[-1] == '"' for row in rows for cell in row if cell)
+    if quoted or (header_delimiter(head) if at is None else not headed_layout(rows[at])):
         return csv_sheet(path, text, encoding)
     if editable or (str(path) != "-" and side_path(path).is_file()):
         return csv_sheet(path, text, encoding, literal=True)

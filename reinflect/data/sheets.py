@@ -131,9 +131,12 @@ def _shape(grid: Grid, literal: bool) -> tuple[int, Layout | None] | None:
     if titles is None:
         return None
     rows = rows[titles:]
-    layout = guess_layout(rows)
+    try:
+        layout = guess_layout(rows)
+    except RowError:
+        return None
     tags = [row[layout.tags] for row in rows if len(row) > layout.tags]
-    if literal or holds_tags(tags) or (";" in "".join(tags[:1]) and not any(rows[0][layout.width :])):
+    if literal or holds_tags(tags):
         return filled[titles] - 1, layout
     return None
 
@@ -143,7 +146,7 @@ def _cells(name: str, grids: list[Grid], literal: bool) -> list[Cell]:
     if not shapes and any(cell.strip() for grid in grids for row in grid.rows for cell in row):
         raise ReinflectError(
             f"{name}: no column is headed 'lemma'. A sheet has a 'lemma' column and then one column a slot, "
-            "or the three columns lemma, form and tags."
+            "or columns headed lemma, form and tags."
         )
     cells: list[Cell] = []
     for index, grid in enumerate(grids):
@@ -201,7 +204,7 @@ def _wide(name: str, grid: Grid, at: int, prefix: str) -> Iterator[_Found]:
     width = max(*columns.slots, columns.lemma, columns.word_class or 0) + 1
     for number, cells in _body(grid, at, columns.first_row):
         row = [*cells, *[""] * (width - len(cells))]
-        if not any(row[column].strip() for column in (columns.lemma, *columns.slots)):
+        if not any(map(str.isalnum, row[columns.lemma])) and not any(row[column].strip() for column in columns.slots):
             continue
         if (number, columns.lemma + 1) in grid.covered and row[columns.lemma] == row[columns.lemma + 1]:
             continue  # a heading merged across the table
