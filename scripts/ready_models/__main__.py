@@ -1,0 +1,40 @@
+"""Rebuild or measure the ready models. The sources are downloaded, or read from REINFLECT_MIRROR."""
+
+import argparse
+import logging
+from pathlib import Path
+
+from ready_models.build import PLANS, build
+from ready_models.measure import report
+from reinflect.errors import ReinflectError
+from reinflect.model.loading import READY
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/ready", description=__doc__)
+    commands = parser.add_subparsers(dest="command", required=True)
+    building = commands.add_parser("build", help="train the models and write them")
+    building.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change a training setting")
+    building.add_argument("--keep-networks", action="store_true", help="train nothing; renew the lists and the card")
+    measuring = commands.add_parser("measure", help="print the figures of docs/ready-models.md")
+    measuring.add_argument("--part", choices=("dev", "test"), default="test", help="the side of the split to score")
+    measuring.add_argument("--peers", action="store_true", help="add verbecc and mlconjug3, installed in .venv-NAME")
+    for command in (building, measuring):
+        command.add_argument("--language", choices=PLANS, help="one model alone")
+        command.add_argument("--folder", type=Path, default=READY, help="where the model files are")
+    options = parser.parse_args()
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%X")
+    logging.getLogger("ready_models").setLevel(logging.INFO)
+    try:
+        for code in [options.language] if options.language else PLANS:
+            path = options.folder / f"{code}.safetensors"
+            if options.command == "build":
+                build(code, path, dict(text.partition("=")[::2] for text in options.set), options.keep_networks)
+                print(f"{path}: {path.stat().st_size / 1e6:.1f} MB")
+            else:
+                print(report(code, path, options.part, options.peers))
+    except ReinflectError as error:
+        parser.exit(2, f"Error: {error}\n")
+
+
+main()

@@ -1,0 +1,58 @@
+"""The gold forms that the ready models are measured on. None of these sources is trained on."""
+
+import re
+from collections import defaultdict
+
+from ready_models.lexicon import PERSONS, lexicon_files
+from ready_models.spanish_verbs import TENSES
+from reinflect.catalog.loading import split
+from reinflect.catalog.readers import morfologik
+from reinflect.catalog.tasks import find_tasks
+from reinflect.data.rows import Row
+
+_WORD = re.compile("[a-záéíóúüñ]+")
+_FINITE = {
+    **{"IP": "present", "II": "imperfect", "IS": "preterite", "IF": "future", "IC": "conditional"},
+    **{"SP": "subjunctive", "SI": "past_se", "SF": "future_subjunctive"},
+}
+_GENDERS = {"M": ["MASC"], "F": ["FEM"], "C": ["MASC", "FEM"]}
+_NUMBERS = {"S": ["SG"], "P": ["PL"], "N": ["SG", "PL"]}
+
+
+def task_rows(name: str, part: str) -> list[Row]:
+    return list(find_tasks([name])[0].load().parts[part])
+
+
+def freeling(part: str) -> list[Row]:
+    """One side of FreeLing's Spanish lexicon, split by lemma, without the slots that only repeat the lemma."""
+    entries = morfologik.entries(*lexicon_files("es", "spanish"))
+    words = [Row(lemma, form, tag) for form, lemma, tag in entries if _WORD.fullmatch(lemma)]
+    entries_of_part = split(words)[part]
+    genders = defaultdict(set)  # `niñas` is listed under `niño`, and is not its plural
+    for lemma, form, tag in entries_of_part:
+        if tag.startswith("NC") and form == lemma and tag[3] in "SN":
+            genders[lemma].add(tag[2])
+    rows = (
+        Row(lemma, form, slot)
+        for lemma, form, tag in entries_of_part
+        for slot in _slots(tag, form, genders[lemma])
+        if slot != "ADJ;MASC;SG" and (tag[0] != "V" or lemma.endswith(("ar", "er", "ir", "ír")))
+    )
+    return list(dict.fromkeys(rows))
+
+
+def _slots(tag: str, form: str, genders: set[str]) -> list[str]:
+    """The bundles of an EAGLES tag."""
+    if tag.startswith("NC"):
+        return ["N;PL"] if tag[2] in genders and tag[3] in "PN" else []
+    if re.match("A[QO]0", tag):
+        return [f"ADJ;{gender};{number}" for gender in _GENDERS[tag[3]] for number in _NUMBERS[tag[4]]]
+    if match := re.fullmatch("V.P00([SP])([MF])", tag):
+        return [f"V.PTCP;PST;{_GENDERS[match[2]][0]};{_NUMBERS[match[1]][0]}"]
+    if match := re.fullmatch("V.(..)([123])([SP])0", tag):
+        person = f"{match[2]};{_NUMBERS[match[3]][0]}"
+        if match[1] == "M0":
+            return [f"V;POS;IMP;{person}"]
+        in_ra = match[1] == "SI" and re.search("ra(s|mos|is|n)?$", form)
+        return [TENSES["past_ra" if in_ra else _FINITE[match[1]]][PERSONS.index(person)]]
+    return TENSES["gerund"] if re.match("V.G", tag) else []
