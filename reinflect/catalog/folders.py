@@ -33,6 +33,8 @@ def new_task(
     if not re.fullmatch(r"[\w-]*", language):
         raise ReinflectError(f"--language takes a code or a name such as 'ron' or 'old-irish', not {language!r}.")
     rows = read(file, encoding, attested=True) if kind == "inflection" else read_words(file, encoding)
+    if not rows:
+        raise ReinflectError(f"{file} has no row with a form.")
     try:
         sides = split_by_lemma(list(dict.fromkeys(rows)), list(SHARES.values()), seed)
     except ReinflectError as error:

@@ -110,8 +110,10 @@ def new(
 
 def _counts(parts: Mapping[str, Sequence[Row]]) -> str:
     """A line a part. A slot with several forms is one item and several rows."""
+    from reinflect.data.tables import by_item, by_lemma
+
     table = [["", "lemmas", "items", "rows"]]
     for name, rows in parts.items():
-        sizes = len({row.lemma for row in rows}), len({(row.lemma, row.tags) for row in rows}), len(rows)
+        sizes = len(by_lemma(rows)), len(by_item(rows)), len(rows)
         table.append([name, *(f"{size:,}" for size in sizes)])
     return aligned(table, left=1)

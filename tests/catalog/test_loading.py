@@ -1,6 +1,7 @@
 """From files to a task's rows."""
 
 import json
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -39,12 +40,15 @@ def test_a_task_file_of_format_1_still_loads():
     assert data.hash == "3c229007920f7a35a8626e2e319974cb543b24ad438d882ddc1147fefff05b22"
 
 
-def test_a_task_without_gold_is_predicted_and_scored_on_dev(cli):
+def test_a_task_without_gold_is_predicted_scored_on_dev_and_packed(cli):
     assert cli("run", FORMAT_1, "--system", "affix").status == 0
     folder = Path("runs/next-year/spanish/small/affix/seed-1")
     result = json.loads((folder / "result.json").read_text())
     assert (result["test"], result["dev"]["form_accuracy"]) == (None, 100)
     assert "libro\tlibros\tN;PL\n" in (folder / "predictions.tsv").read_text()
+    assert cli("submit", FORMAT_1, "runs", "-o", "entry.zip").status == 0
+    with zipfile.ZipFile("entry.zip") as archive:
+        assert archive.read("task/spanish-small.out") == b"libro\tN;PL\tlibros\nlibro\tN;SG\tlibro\n"
 
 
 def test_given_cells_are_evidence_and_not_items(task):

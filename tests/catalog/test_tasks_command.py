@@ -47,6 +47,20 @@ def test_export_writes_all_that_a_system_is_given(cli):
     assert Path("out/test-known.tsv").read_text() == "libro\tlibro\tN;SG\n"
 
 
+@pytest.mark.slow
+def test_train_and_predict_on_an_export_reproduce_run(cli):
+    recipe = ["--set", "steps=30", "--set", "members=1", "--seed", 3]
+    assert cli("run", FORMAT_1, *recipe).status == 0
+    cli("tasks", "export", FORMAT_1, ".")
+    files = ["train.tsv", "--dev", "dev.tsv", "--dev-known", "dev-known.tsv", "--also", "transfer.tsv"]
+    assert cli("train", *files, *recipe, "-o", "model.safetensors").status == 0
+    folder = Path("runs/next-year/spanish/small/transducer/seed-3")
+    asked = ["test.tsv", "--known", "test-known.tsv"]
+    assert cli("predict", "model.safetensors", *asked).out == (folder / "predictions.tsv").read_text()
+    ranked = [cli("predict", place / "model.safetensors", *asked, "--nbest", 3).out for place in (Path(), folder)]
+    assert ranked[0] == ranked[1] != ""
+
+
 def test_export_writes_hyphenation_as_train_reads_it(cli):
     cli("tasks", "export", "starter/spanish-hyphenation", "out")
     assert read_words("out/test.tsv") == find_task("starter/spanish-hyphenation").load().test
@@ -101,11 +115,12 @@ def test_new_makes_a_hyphenation_task(cli):
     ("text", "options", "message"),
     [
         ("a\tb\tN\nb\tc\tN\n", ["-o", "out"], "train.tsv: A split in 3 parts needs 3 lemmas"),
+        ("a\tN;PL\n", ["-o", "out"], "train.tsv has no row with a form"),
         (NOUNS, ["-o", "."], "would replace the input"),
         (NOUNS, ["-o", "train.tsv"], "is a file"),
         (NOUNS, ["-o", "out", "--language", 'a"b'], "--language takes"),
     ],
-    ids=["few", "input", "file", "language"],
+    ids=["few", "covered", "input", "file", "language"],
 )
 def test_new_refuses_and_writes_nothing(cli, text, options, message):
     Path("train.tsv").write_text(text)
