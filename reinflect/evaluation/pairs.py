@@ -7,6 +7,7 @@ import math
 import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 from statistics import fmean
@@ -27,6 +28,13 @@ class Trial(NamedTuple):
     bad: Row
 
 
+@lru_cache(maxsize=1024)
+def _slot(tags: str) -> frozenset[str]:
+    """The features that name a cell of the table. A noun's gender belongs to its lemma, so it is not one of them."""
+    bundle = features(tags)
+    return bundle - {"MASC", "FEM", "NEUT"} if "N" in bundle else bundle
+
+
 def _endings(lemma: str, form: str) -> tuple[str, str]:
     """What is left of both after their common prefix: `purta`, `porți` leave `urta`, `orți`."""
     kept = next((at for at, letter in enumerate(lemma) if form[at : at + 1] != letter), len(lemma))
@@ -42,8 +50,8 @@ class BadPairs:
         for row in train:
             if row.form:
                 old, new = _endings(row.lemma, row.form)
-                self._changes[features(row.tags), old][new] += 1
-                self._form_endings[features(row.tags)][new] += 1
+                self._changes[_slot(row.tags), old][new] += 1
+                self._form_endings[_slot(row.tags)][new] += 1
 
     def trials(self, gold: Sequence[Row], kind: str, seed: int) -> list[Trial]:
         """A trial for each item that has a wrong form of this kind. A bad pair is never one of the item's variants."""
@@ -61,14 +69,14 @@ class BadPairs:
     def _mismatched(self, row: Row) -> list[tuple[str, int]]:
         """The row's own stem with other lemmas' form endings."""
         stem = row.lemma.removesuffix(_endings(row.lemma, row.form)[0])
-        return [(stem + new, count) for new, count in self._form_endings.get(features(row.tags), {}).items()]
+        return [(stem + new, count) for new, count in self._form_endings.get(_slot(row.tags), {}).items()]
 
     def _near_misses(self, row: Row) -> list[tuple[str, int]]:
         """What each change that applies to the row's lemma makes of it."""
         return [
             (row.lemma[:kept] + new, count)
             for kept in range(len(row.lemma) + 1)
-            for new, count in self._changes.get((features(row.tags), row.lemma[kept:]), {}).items()
+            for new, count in self._changes.get((_slot(row.tags), row.lemma[kept:]), {}).items()
         ]
 
 
@@ -106,7 +114,7 @@ def pair_accuracy(
         )
         right: dict[frozenset[str], list[bool]] = defaultdict(list)
         for good, bad in trials:
-            right[features(good.tags)] += [scores[good] > threshold, scores[bad] <= threshold]
+            right[_slot(good.tags)] += [scores[good] > threshold, scores[bad] <= threshold]
         accuracies[kind] = 100 * fmean(fmean(slot) for slot in right.values())
     return accuracies
 
