@@ -1,5 +1,6 @@
 """Scoring a folder of prediction files that are named as an edition names them."""
 
+import filecmp
 import glob
 import re
 from collections import defaultdict
@@ -24,10 +25,10 @@ def evaluate_folders(gold: Path, predicted: Path, rules: str | None, encoding: s
         if not (named and path.is_file()):
             continue
         name, parts = path.relative_to(predicted), named.groupdict()
-        answers = _companion(gold, chosen.gold, parts, name)
+        answers = _companion(gold, chosen.gold, parts, path)
         if not answers:
             raise ReinflectError(f"{gold} has no {chosen.gold.format(**parts)} to score {path} against.")
-        train, given = (_companion(gold, template, parts, name) for template in (chosen.train, chosen.given))
+        train, given = (_companion(gold, template, parts, path) for template in (chosen.train, chosen.given))
         try:
             scores = evaluate(answers, path, rules=rules, train=train, given=given or (), encoding=encoding)
         except ReinflectError as error:
@@ -44,11 +45,10 @@ def _companion(folder: Path, template: str, parts: dict[str, str], prediction: P
     if not template:
         return None
     found = sorted(folder.rglob(glob.escape(template.format(**parts))))
-    if len(found) > 1:
-        alike = [path for path in found if path.parent.name == prediction.parent.name]
-        if len(alike) != 1:
-            raise ReinflectError(f"Both {found[0]} and {found[1]} could go with {prediction}; name a narrower folder.")
-        found = alike
+    found = [path for path in found if path.parent.name == prediction.parent.name] or found
+    for other in found[1:]:
+        if not filecmp.cmp(found[0], other, shallow=False):
+            raise ReinflectError(f"Both {found[0]} and {other} could go with {prediction}; name a narrower folder.")
     return found[0] if found else None
 
 

@@ -62,7 +62,7 @@ def examples(rows: Sequence[Row]) -> str:
 def key_of(rules: Rules) -> Callable[[Row], Hashable]:
     """What makes two rows the same item."""
     if rules.match == "features":
-        return item
+        return lambda row: item(row if (bare := row.lemma.strip()) == row.lemma else row._replace(lemma=bare))
     if rules.match == "tokens":
         return lambda row: tuple(" ".join((row.lemma, row.tags, row.form)).split()[:-1])
     return lambda row: (row.lemma.lstrip(), row.tags.rstrip())

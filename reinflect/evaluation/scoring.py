@@ -1,11 +1,13 @@
 """Scoring predictions against gold."""
 
+import gc
 import hashlib
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
-from reinflect.data.reading import read, read_words
+from reinflect.data.reading import TabFile, open_source, read_words
 from reinflect.data.rows import Row
 from reinflect.data.text import file_name
 from reinflect.errors import ReinflectError
@@ -23,6 +25,19 @@ Source = str | Path | Iterable[Row]
 """A file, or its rows."""
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Rows form no cycles, and searching a million of them for some takes a third of the time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def evaluate(
     gold: Source,
     predicted: Source,
@@ -48,7 +63,7 @@ def evaluate(
     shown = [row for row in rows_of(given, False, encoding) if row.form]
     unrepeated: list[Row] = []
     if shown:
-        key = key_of(chosen)
+        key, guesses = key_of(chosen), list(guesses)
         keys = set(map(key, shown))
         if chosen.repeats_given:
             echo = match(shown, guesses, chosen)
@@ -58,7 +73,6 @@ def evaluate(
             raise ReinflectError("Every gold cell is also given, so nothing is left to score.")
 
     found = match(answers, guesses, chosen)
-    del guesses
     found.warn(source_name(predicted, "The predictions"))
     if hyphenation:
         scores = metrics.hyphenation_scores(found)
@@ -77,16 +91,22 @@ def source_name(source: Source, otherwise: str) -> str:
     return file_name(source) if isinstance(source, str | Path) else otherwise
 
 
-def rows_of(source: Source, hyphenation: bool, encoding: str) -> Sequence[Row]:
-    """The rows of a source. Spaces around a form are kept, since some editions count them as wrong."""
-    if isinstance(source, str | Path):
-        return read_words(source, encoding) if hyphenation else read(source, encoding, trim=False)
-    return [row if isinstance(row, Row) else Row(*row) for row in source]
+def rows_of(source: Source, hyphenation: bool, encoding: str) -> Iterable[Row]:
+    """The rows of a source, streamed. Spaces around a form are kept, since some editions count them as wrong."""
+    if not isinstance(source, str | Path):
+        return (row if isinstance(row, Row) else Row(*row) for row in source)
+    if hyphenation:
+        return read_words(source, encoding)
+    file = open_source(source, encoding)
+    if isinstance(file, TabFile):
+        return (row for _, _, row in file.entries(trim=False))
+    file.report_converted()
+    return file.rows()
 
 
 def gold_rows(source: Source, hyphenation: bool, encoding: str) -> Sequence[Row]:
     """The rows of a source that hold an answer."""
-    rows, name = rows_of(source, hyphenation, encoding), source_name(source, "The gold")
+    rows, name = list(rows_of(source, hyphenation, encoding)), source_name(source, "The gold")
     blank = [row for row in rows if not row.form.strip()]
     if len(blank) == len(rows):
         raise ReinflectError(f"{name} holds no answers to score against.")
@@ -98,8 +118,12 @@ def gold_rows(source: Source, hyphenation: bool, encoding: str) -> Sequence[Row]
 
 def signature(gold: Iterable[Row], rules: Rules, hyphenation: bool) -> str:
     """Two scores compare only if their signatures are equal."""
-    digest = hashlib.sha256("\n".join(map("\t".join, gold)).encode(errors="surrogatepass")).hexdigest()
-    return f"rules:{'hyphenation' if hyphenation else rules.name}|gold:{digest[:12]}|scorer:{SCORER_VERSION}"
+    digest = hashlib.sha256()
+    for row in gold:
+        digest.update(f"{row.lemma}\t{row.form}\t{row.tags}\n".encode(errors="surrogatepass"))
+    return (
+        f"rules:{'hyphenation' if hyphenation else rules.name}|gold:{digest.hexdigest()[:12]}|scorer:{SCORER_VERSION}"
+    )
 
 
 def mistakes(found: Matched) -> list[tuple[str, str, str, str]]:

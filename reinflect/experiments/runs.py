@@ -128,7 +128,7 @@ def _locked(run: Run) -> Iterator[None]:
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        log.info(f"Waiting for another sweep to finish {run.name}.")
+        log.info("Waiting for another sweep to finish this run.")
         lock.acquire()
     try:
         yield
@@ -165,7 +165,7 @@ def _execute(run: Run, data: TaskData, fingerprint: str, progress: Progress) -> 
         **{key: value for key, value in (scores["test"] or {}).items() if key in results.HEADLINE},
         "also": outside,
         "data_hash": data.hash,
-        "sources": dict(data.sources),
+        "sources": [{"file": Path(file).name, "sha256": digest} for file, digest in data.sources.items()],
         "fingerprint": fingerprint,
         "train_rows": len(dataset.train),
         "finished": datetime.now(UTC).isoformat(timespec="seconds"),

@@ -4,10 +4,11 @@ import logging
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from multiprocessing.connection import wait
 from pathlib import Path
 
-from reinflect.catalog.tasks import find_tasks
+from reinflect.catalog.tasks import Task, find_tasks
 from reinflect.errors import ReinflectError
 from reinflect.evaluation.official import find_rules
 from reinflect.experiments import hardware
@@ -35,24 +36,28 @@ def plan(
     tasks, outside = find_tasks(patterns), tuple(also)
     for task in tasks:
         find_rules(task.rules)
-    for system in set(systems) - {DEFAULT_SYSTEM}:  # the default needs no check, which keeps JAX out of this process
-        find_system(system)
+    suited = {system: _suited(system, tasks) for system in dict.fromkeys(systems or [DEFAULT_SYSTEM])}
     if out.exists() and not out.is_dir():
         raise ReinflectError(f"{out} is a file; --out takes a folder.")
+    recipe = partial(Run, out=out.absolute(), effort=effort, settings=settings or {}, also=outside)
     return [
-        Run(
-            task=task,
-            out=out.absolute(),
-            system=system,
-            seed=seed,
-            effort=effort,
-            settings=settings or {},
-            also=outside,
-        )
+        recipe(task=task, system=system, seed=seed)
         for task in tasks
-        for system in dict.fromkeys(systems or [DEFAULT_SYSTEM])
+        for system, names in suited.items()
+        if task.name in names
         for seed in dict.fromkeys(seeds or [1])
     ]
+
+
+def _suited(system: str, tasks: Sequence[Task]) -> set[str]:
+    """The names of the tasks that a system can do. One that does a single kind of task says which in `kind`."""
+    kind = None if system == DEFAULT_SYSTEM else getattr(find_system(system), "kind", None)  # leaves JAX to the workers
+    names = {task.name for task in tasks if kind in (None, task.kind)}
+    if not names:
+        raise ReinflectError(f"The system {system} does {kind} only, and {tasks[0].name} is {tasks[0].kind}.")
+    if len(names) < len(tasks):
+        log.info(f"The system {system} does {kind} only, so it skips {len(tasks) - len(names)} of the tasks.")
+    return names
 
 
 def sweep(runs: Sequence[Run], jobs: int | None = None, progress: Progress = silent) -> Iterator[Outcome]:
@@ -62,7 +67,6 @@ def sweep(runs: Sequence[Run], jobs: int | None = None, progress: Progress = sil
     waiting, free = deque(runs), hardware.shares(cores, count) if runs else []
     busy: dict[Worker, tuple[Run, list[int]]] = {}
     bars: dict[Worker, set[str]] = {}
-    said: set[str] = set()
 
     def assign(worker: Worker, share: list[int]) -> None:
         busy[worker], bars[worker] = (waiting.popleft(), share), set()
@@ -85,11 +89,7 @@ def sweep(runs: Sequence[Run], jobs: int | None = None, progress: Progress = sil
                     bars[worker].add(label := f"{run.name}: {message[0]}")
                     progress(label, *message[1:])
                 elif kind == "log":
-                    level, text = message
-                    text = f"{run.name}: {text}" if level >= logging.WARNING else text
-                    if text not in said:  # such as the device, which every run names
-                        said.add(text)
-                        log.log(level, text)
+                    log.log(message[0], f"{run.name}: {message[1]}")
                 else:
                     for label in bars.pop(worker):
                         progress(label, 1, 1)

@@ -1,0 +1,42 @@
+"""An outside system that adds -s, reports what it was shown, and fails or dawdles on request."""
+
+import json
+import os
+import signal
+import time
+
+from reinflect.experiments.hardware import cores
+from reinflect.files import write_text
+from reinflect.system import Guess
+
+
+class Probe:
+    @classmethod
+    def fit(cls, data, options):
+        if options.settings.get("raise") == str(options.seed):
+            raise RuntimeError("boom")
+        if options.settings.get("die") == str(options.seed):
+            os.kill(os.getpid(), signal.SIGKILL)
+        start = int(options.checkpoint.read_text()) if options.checkpoint.exists() else 0
+        steps = int(options.settings.get("steps", 0))
+        for step in range(start, steps):
+            time.sleep(0.02)
+            write_text(options.checkpoint, str(step + 1))
+            options.progress("training", step + 1, steps)
+        system = cls()
+        system.padding = int(options.settings.get("padding", 0))
+        system.details = {
+            "process": os.getpid(),
+            "cores": cores(),
+            "resumed_at": start,
+            "shown": [*data.train, *data.dev, *data.dev_known],
+            "extra": list(data.extra),
+        }
+        return system
+
+    def predict(self, rows, known=(), nbest=1):
+        self.details["shown"] += [*rows, *known]
+        return [[Guess(row.lemma + "s", 1.0)] for row in rows]
+
+    def save(self, path):
+        path.write_text(json.dumps("s" + " " * self.padding))

@@ -1,0 +1,116 @@
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from reinflect.errors import ReinflectError
+from reinflect.evaluation.scoring import evaluate
+from reinflect.experiments.outside import Outside
+from reinflect.experiments.results import read_result
+
+RUN = Path("runs/toy/nouns/probe/seed-1")
+FIXTURE = Path(__file__).parent / "result-format-1.json"
+
+
+def edit(name, old, new):
+    path = Path(name)
+    path.write_text(path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+
+
+def test_a_run_stores_what_evaluate_gives_for_its_predictions(do, stored):
+    assert do().result == stored()
+    result = stored()
+    assert (result["form_accuracy"], result["levenshtein"], result["items"], result["track"]) == (
+        75,
+        0.5,
+        4,
+        "standard",
+    )
+    assert (result["dev"]["form_accuracy"], result["unseen_features"]) == (100, {"FEM": 1})
+    assert result["test"] == evaluate("test.tsv", RUN / "predictions.tsv", train="train.tsv")
+    assert result["official"] == evaluate("test.tsv", RUN / "predictions.tsv", train="train.tsv", rules="conll2018")
+    assert (RUN / "errors.tsv").read_text() == "luz\tN;PL\tluces\tluzs\n"
+
+
+def test_a_system_sees_no_test_answer_and_no_count_of_variants(do):
+    edit("test.tsv", "luz\t", "luz\tluzes\tN;PL\nluz\t")
+    shown = do().result["details"]["shown"]
+    assert [row for row in shown if row[0] == "luz"] == [["luz", "", "N;PL"]]
+    assert not {"libros", "sillas", "vasos"} & {form for _, form, _ in shown}
+    assert (RUN / "predictions.tsv").read_text().count("luz\tluzs") == 2
+
+
+def test_given_forms_reach_the_system_and_are_not_scored(do):
+    edit("toy.toml", "[files]", 'given = ["N;SG"]\n[files]')
+    edit("train.tsv", "gato\t", "gato\tgato\tN;SG\ngato\t")
+    edit("test.tsv", "luz\t", "luz\tluz\tN;SG\nluz\t")
+    result = do().result
+    assert ["luz", "luz", "N;SG"] in result["details"]["shown"]
+    assert (result["items"], result["test"]["extra"]) == (4, 0)
+
+
+def test_a_task_without_gold_scores_dev_only(do):
+    edit("toy.toml", "test =", "covered =")
+    Path("test.tsv").write_text("luz\tN;PL\n")
+    result = do().result
+    assert (result["test"], result["official"], result["dev"]["form_accuracy"]) == (None, None, 100)
+    assert (RUN / "predictions.tsv").read_text() == "luz\tluzs\tN;PL\n"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda: edit("train.tsv", "gato", "pato"),
+        lambda: edit("test.tsv", "luces", "luzes"),
+        lambda: edit("toy.toml", "conll2018", "sigmorphon2022"),
+        lambda: {"settings": {"steps": "1"}},
+        lambda: {"effort": "quick"},
+        lambda: {"also": (Outside.parse("train.tsv"),)},
+        lambda: (RUN / "predictions.tsv").unlink(),
+        lambda: edit(RUN / "result.json", "}", ""),
+    ],
+)
+def test_a_result_is_current_until_something_changes(do, change):
+    assert [do().reused, do().reused] == [False, True]
+    options = change() or {}
+    redone = do(**options)
+    assert redone.result and not redone.reused
+    assert do(**options).reused
+
+
+def test_a_result_of_a_newer_format_is_kept(do):
+    do()
+    edit(RUN / "result.json", '"format": 1', '"format": 2')
+    assert "has result format 2, and this release reads up to 1" in do().error
+    assert '"format": 2' in (RUN / "result.json").read_text()
+
+
+def test_outside_data_loses_dev_and_test_words_and_changes_the_track(do):
+    rows = ["luz\tluces\tPL;N", "Luz\tluz\tnoun,sg", "libros\tlibro\tN;SG", "nino\tninos\tN;PL", "sol\tsoles\tN;PL"]
+    Path("more.tsv").write_text("\n".join(rows))
+    Path("a=b.tsv").write_text("gat\tgats\tN;PL\n")
+    result = do(also=(Outside.parse("more.tsv"), Outside.parse("cat=a=b.tsv"))).result
+    assert result["details"]["extra"] == [["sol", "soles", "N;PL;LANG(spa)"], ["gat", "gats", "N;PL;LANG(cat)"]]
+    assert result["track"] == "outside-data"
+    assert [(file["rows"], file["excluded"]) for file in result["also"]] == [(1, 4), (1, 0)]
+
+
+def test_a_result_of_format_1_opens():
+    result = read_result(FIXTURE)
+    assert (result["task"], result["system"], result["official"]["form_accuracy"]) == ("toy/nouns", "affix", 50)
+
+
+values = st.recursive(st.none() | st.integers() | st.text(max_size=3), st.lists, max_leaves=3)
+keys = st.sampled_from(["format", "task", "edition", "system", "seed", "track"])
+
+
+@given(st.binary(max_size=20) | (values | st.dictionaries(keys, values)).map(lambda value: json.dumps(value).encode()))
+def test_any_bytes_give_a_result_or_a_message_with_the_file(tmp_path_factory, content):
+    path = tmp_path_factory.getbasetemp() / "result.json"
+    path.write_bytes(content)
+    try:
+        assert read_result(path)["format"] <= 1
+    except ReinflectError as error:
+        assert str(path) in str(error)
