@@ -61,6 +61,8 @@ def _letters(pattern: Pattern) -> int:
 class RandFT:
     """A form's variants are its n-best, with equal probabilities."""
 
+    kind = "inflection"
+
     def __init__(
         self, outcomes: dict[Pattern, dict[str, Outcome]], examples: dict[str, Pattern], details: dict
     ) -> None:

@@ -75,6 +75,8 @@ def _width(texts: Sequence[str]) -> int:
 class SuffixLstm:
     """Generates with beam search, and scores a pair by the probability of its cut and ending. Ignores known forms."""
 
+    kind = "inflection"
+
     stack: EndingNetwork
     alphabet: Alphabet
     slots: list[str]  # in the order of the stack

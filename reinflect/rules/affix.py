@@ -129,6 +129,8 @@ class _Slot:
 class Affix:
     """Applies the suffix rule with the longest match, then the most frequent prefix rule. Ignores known forms."""
 
+    kind = "inflection"
+
     def __init__(self, pairs: dict[str, list[tuple[str, str]]], prefixing: bool) -> None:
         self._pairs = pairs  # lemmas and forms, by slot
         self._step = -1 if prefixing else 1  # a prefixing language is read backwards
