@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Literal, NamedTuple, Protocol, Self, runtime_checkable
 
 from reinflect.data.rows import Row
@@ -88,9 +88,12 @@ class PairScorer(Protocol):
 
 def find_system(name: str) -> type[System]:
     """A built-in system, or one that a package registers in the entry-point group `reinflect.systems`."""
-    group = "reinflect.systems"
-    points = {point.name: point for point in entry_points(group=group)}
-    points |= {key: EntryPoint(key, value, group) for key, value in _BUILT_IN.items()}
-    if name not in points:
-        raise ReinflectError(f"Unknown system {name!r}.{suggest(name, points)} Known: {', '.join(sorted(points))}.")
+    if name in _BUILT_IN:
+        return resolve_name(_BUILT_IN[name])
+    from importlib.metadata import entry_points
+
+    points = entry_points(group="reinflect.systems")
+    if name not in points.names:
+        names = sorted({*points.names, *_BUILT_IN})
+        raise ReinflectError(f"Unknown system {name!r}.{suggest(name, names)} Known: {', '.join(names)}.")
     return points[name].load()

@@ -1,1 +1,1 @@
-"""The edit transducer and the hyphenator: network, loss, decoding, training and model files."""
+"""The network, its training and decoding, and its model files."""

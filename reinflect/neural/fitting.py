@@ -1,0 +1,180 @@
+"""From a data set to a trained ensemble: vocabulary, recipe, members and calibration."""
+
+import hashlib
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from reinflect.data.rows import Row
+from reinflect.data.tags import features
+from reinflect.neural import programs, ranking, recipe as recipes
+from reinflect.neural.decoding import Known, Member
+from reinflect.neural.examples import Examples, table_of, written_letters
+from reinflect.neural.hyphenator import Hyphenator, Words, folded
+from reinflect.neural.inflector import Calibration, Inflector, Memory, spelled
+from reinflect.neural.recipe import Recipe
+from reinflect.neural.sampling import InflectionBatches, Schedule
+from reinflect.neural.shapes import Shape, round_up
+from reinflect.neural.training import Pupil, Training, initial_weights
+from reinflect.neural.transfer import inherit
+from reinflect.neural.vocabulary import FIRST_LETTER, Vocabulary, spelling_of
+from reinflect.system import Dataset, Options
+
+log = logging.getLogger("reinflect")
+Details = dict[str, Any]
+
+_DEV_ROWS = 3000  # scored for checkpoints and calibration; more change little
+_SLACK = 12  # letters by which a form may outgrow any in training
+_THRESHOLDS = (0.9, 0.97, 0.99, 0.997, 0.999, 0.9999)
+
+
+def _sample(rows: Sequence[Row]) -> list[Row]:
+    """Dev items spread over the whole set, with all their variants."""
+    items = list(dict.fromkeys((row.lemma, row.tags) for row in rows))
+    kept = {items[place] for place in np.random.default_rng(0).permutation(len(items))[:_DEV_ROWS]}
+    return [row for row in rows if (row.lemma, row.tags) in kept]
+
+
+def _answers(rows: Sequence[Row]) -> dict[Row, set[str]]:
+    answers = defaultdict(set)
+    for row in _sample(rows):
+        answers[row._replace(form="")].add(row.form)
+    return dict(answers)
+
+
+def _worth_reading(train: Sequence[Row], dev: Sequence[Row], given: Sequence[Row]) -> int:
+    """How many known forms an item gets: none if the dev items have none."""
+    sizes = Counter(map(table_of, [*train, *given]))
+    counts = np.array([sizes[table_of(row)] for row in dev] or [sizes[table_of(row)] - 1 for row in train])
+    return 0 if (counts > 0).mean() < 0.1 else 1 if counts.max() == 1 else 4 if counts[counts > 0].mean() < 8 else 8
+
+
+def _train(
+    shape: Shape, recipe: Recipe, pupils: list[Pupil], data: Dataset, options: Options
+) -> tuple[list[dict[str, np.ndarray]], Details]:
+    digest = hashlib.sha256(repr((shape, recipe, options.seed, data)).encode() if options.checkpoint else b"")
+    for pupil in pupils:
+        digest.update(b"".join(weights.tobytes() for weights in pupil.start.values()))
+    log.info(f"Training on {programs.device()}: {len(data.train):,} rows, {len(pupils)} × {recipe.steps:,} steps.")
+    weights, curves = Training(shape, recipe, pupils, options, digest.hexdigest()).run()
+    size = sum(array.size for array in weights[0].values())
+    return weights, {"recipe": asdict(recipe), "device": programs.device(), "parameters": size, "curves": curves}
+
+
+def _seed(options: Options, member: int) -> list[int]:
+    return [options.seed % 2**64, member]
+
+
+def _start(vocabulary: Vocabulary, shape: Shape, seed: list[int], mirrored: bool, parents: Sequence[Member]) -> Member:
+    member = Member(vocabulary, shape, initial_weights(shape, seed), mirrored)
+    return inherit(member, parents[seed[1] % len(parents)]) if parents else member
+
+
+def _sized_like(recipe: Recipe, parents: Sequence[Member]) -> Recipe:
+    return replace(recipe, hidden=parents[0].shape.hidden, embedding=parents[0].shape.embedding) if parents else recipe
+
+
+def fit_inflector(data: Dataset, options: Options, parent: Inflector | None) -> tuple[Inflector, Details]:
+    """Train on `data.train`, from a parent's weights if there is one."""
+    parents = parent.members if parent else []
+    spelling = spelling_of(text for row in data.train for text in row[:2])
+    vocabulary = replace(parent.vocabulary, spelling=spelling) if parent else Vocabulary(spelling=spelling)
+    train, dev, given = (spelled(rows, vocabulary) for rows in (data.train, data.dev, data.dev_known))
+    written = dict.fromkeys(vocabulary.letters[: parents[0].shape.outputs - FIRST_LETTER] if parents else "")
+    written |= dict.fromkeys("".join(written_letters(train)))
+    vocabulary = vocabulary.grown(written, (text for row in train for text in row[:2]), {row.tags for row in train})
+    lemmas = len(set(map(table_of, train)))
+    recipe = recipes.choose(
+        "inflection", len(train), lemmas, _worth_reading(train, dev, given), options.effort, options.settings
+    )
+    recipe = _sized_like(recipe, parents)
+    shape = Shape(
+        letters=round_up(len(vocabulary.letters) + FIRST_LETTER, 128),
+        hidden=recipe.hidden,
+        embedding=recipe.embedding,
+        outputs=round_up(len(written) + FIRST_LETTER, 32),
+        features=round_up(len(vocabulary.features), 64),
+        evidence=recipe.evidence,
+    )
+    growth = max(0, *(len(row.form) - len(row.lemma) for row in train)) + _SLACK
+    answers, memory = _answers(dev), Memory(data.train, vocabulary)
+    known = memory.known(list(answers), Memory(data.dev_known, vocabulary))
+
+    def accuracy(member: Member, weights: dict[str, np.ndarray]) -> float:
+        beams = replace(member, weights=weights).search(list(answers), known, 1, growth)
+        return 100 * sum(beam[0][0] in forms for beam, forms in zip(beams, answers.values(), strict=True)) / len(beams)
+
+    members, pupils, batches = [], [], {}
+    for number in range(recipe.members):
+        seed = _seed(options, number)
+        mirrored = int((number + 1) * recipe.mirrored) > int(number * recipe.mirrored)
+        member = _start(vocabulary, shape, seed, mirrored, parents)
+        if member.mirrored not in batches:
+            examples = Examples(train, vocabulary, shape, member.mirrored)
+            batches[member.mirrored] = InflectionBatches(examples, recipe, dev, given)
+        schedule = Schedule(examples.source.length, examples.target.length, recipe, seed)
+        members.append(member)
+        pupils.append(
+            Pupil(member.weights, schedule, batches[member.mirrored], partial(accuracy, member) if dev else None, seed)
+        )
+    weights, details = _train(shape, recipe, pupils, data, options)
+    inflector = Inflector([replace(member, weights=own) for member, own in zip(members, weights, strict=True)], growth)
+    return (_calibrated(inflector, answers, known, memory) if dev else inflector), details
+
+
+def _calibrated(inflector: Inflector, answers: dict[Row, set[str]], known: Known, memory: Memory) -> Inflector:
+    """Find from which probability on the first member alone does as well as the ensemble, and weigh the clues below it."""
+    rows = list(answers)
+    beams = inflector.members[0].search(rows, known, 1, inflector.growth)
+    chance = np.exp([beam[0][1] for beam in beams])
+    alone = np.array([beam[0][0] in answers[row] for row, beam in zip(rows, beams, strict=True)])
+    sure = next((least for least in _THRESHOLDS if _is_safe(alone[chance >= least])), 1.1)
+    accuracy = (alone[chance >= sure].sum() + 0.99) / ((chance >= sure).sum() + 1)
+    unsure = [row for row, own in zip(rows, chance, strict=True) if own < sure]
+    found = inflector.candidates(unsure, known, memory.analogy)
+    right = [np.array([form in answers[row] for form in forms]) for row, (forms, _) in zip(unsure, found, strict=True)]
+    tables = [table for _, table in found]
+    blind = np.isin(ranking.CLUES, ranking.ANALOGY_CLUES, invert=True)
+    weights = ranking.fit(tables, right), ranking.fit([table * blind for table in tables], right)
+    return replace(inflector, calibration=Calibration(sure, round(float(accuracy), 6), *weights))
+
+
+def _is_safe(right: np.ndarray) -> bool:
+    """Whether answers like these are too rarely wrong for an ensemble to gain on them."""
+    return bool((~right).sum() + 0.5 <= 0.005 * len(right))
+
+
+def fit_hyphenator(data: Dataset, options: Options, parent: Hyphenator | None) -> tuple[Hyphenator, Details]:
+    """Train on `data.train`, from a parent's weights if there is one."""
+    parents = parent.members if parent else []
+    vocabulary = (parents[0].vocabulary if parents else Vocabulary()).grown(
+        "", (folded(row.lemma) for row in data.train)
+    )
+    recipe = _sized_like(
+        recipes.choose("hyphenation", len(data.train), 0, 0, options.effort, options.settings), parents
+    )
+    shape = Shape(round_up(len(vocabulary.letters) + FIRST_LETTER, 128), recipe.hidden, recipe.embedding)
+    words, answers = Words(data.train, vocabulary), _answers(data.dev)
+
+    def accuracy(weights: dict[str, np.ndarray]) -> float:
+        guesses = Hyphenator([Member(vocabulary, shape, weights)]).predict([row.lemma for row in answers])
+        return (
+            100
+            * sum(guess.form in forms for guess, forms in zip(guesses, answers.values(), strict=True))
+            / len(guesses)
+        )
+
+    pupils = []
+    for seed in (_seed(options, number) for number in range(recipe.members)):
+        start = _start(vocabulary, shape, seed, False, parents).weights
+        schedule = Schedule(words.source.length, words.source.length, recipe, seed)
+        pupils.append(
+            Pupil(start, schedule, partial(words.batch, hide=recipe.hide), accuracy if answers else None, seed)
+        )
+    weights, details = _train(shape, recipe, pupils, data, options)
+    return Hyphenator([Member(vocabulary, shape, own) for own in weights]), details

@@ -1,0 +1,54 @@
+"""Turning what the members and the analogies say of a row's candidates into calibrated probabilities."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+CLUES = ("rightward", "leftward", "mixture", "ending", "beginning", "analogous", "length", "other")
+ANALOGY_CLUES = ("ending", "beginning", "analogous")
+_DEFAULT = np.array([0.4, 0.4, 0.2, 0, 0, 0, 0, -4])
+_PULL = 4.0  # towards the default weights, which matters when there are few dev rows
+_FLOOR = -30.0
+
+
+def clues(scores: np.ndarray, mirrored: np.ndarray, votes: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """A row for each candidate and a last one for "none of these", with a column for each of `CLUES`.
+
+    `scores` are log-probabilities [member, candidate], and `votes` the two analogies' shares [candidate, 2].
+    """
+    scores = np.maximum(scores, _FLOOR + (scores - _FLOOR) / 10)
+    sides = [scores[mirrored == side].mean(0) if (mirrored == side).any() else scores.mean(0) for side in (False, True)]
+    mixture = np.logaddexp.reduce(scores) - np.log(len(scores))
+    table = np.zeros((len(lengths) + 1, len(CLUES)))
+    table[:-1, :-1] = np.column_stack([*sides, mixture, votes, votes.any(1), lengths - lengths[mixture.argmax()]])
+    table[-1, -1] = 1
+    return table
+
+
+def probabilities(table: np.ndarray, weights: Sequence[float]) -> np.ndarray:
+    """Of each candidate. What they leave of 1 is the chance that none is right."""
+    logits = table @ (np.array(weights) if len(weights) else _DEFAULT)
+    return np.exp(logits - np.logaddexp.reduce(logits))[:-1]
+
+
+def fit(tables: Sequence[np.ndarray], right: Sequence[np.ndarray]) -> list[float]:
+    """The weights under which the right candidates of the dev rows are likeliest."""
+    from scipy.optimize import minimize
+
+    if not tables:
+        return _DEFAULT.tolist()
+    stacked = np.concatenate(tables)
+    wanted = np.concatenate([np.append(marks, not marks.any()) for marks in right])
+    sizes = np.array([len(table) for table in tables])
+    starts = sizes.cumsum() - sizes
+    pull = np.where(np.array(CLUES) == "other", _PULL / 20, _PULL)
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        logits = stacked @ weights
+        chosen = np.where(wanted, logits, -np.inf)
+        total, hit = np.logaddexp.reduceat(logits, starts), np.logaddexp.reduceat(chosen, starts)
+        error = np.exp(logits - total.repeat(sizes)) - np.exp(chosen - hit.repeat(sizes))
+        away = weights - _DEFAULT
+        return (total - hit).sum() + pull @ away**2 / 2, error @ stacked + pull * away
+
+    return minimize(loss, _DEFAULT, jac=True, method="L-BFGS-B").x.round(4).tolist()

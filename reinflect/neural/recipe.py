@@ -1,0 +1,65 @@
+"""The one recipe for every language. It depends on the amount of data and the effort, and on nothing else."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from reinflect.errors import ReinflectError
+from reinflect.settings import override
+from reinflect.system import Effort, Kind
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """Every field can be changed with `--set`."""
+
+    steps: int
+    members: int
+    batch: int = 32
+    hidden: int = 96
+    embedding: int = 48
+    rate: float = 0.006
+    decay: float = 0.05
+    dropout: float = 0.2
+    hallucinate: float = 0.0  # the share of rows given a made-up stem
+    hide: float = 0.0  # the share of copied letters read as unseen ones
+    evidence: int = 0  # the most known forms that an item sees
+    blind: float = 0.05  # the share of training items that see none
+    mirrored: float = 0.5  # the share of members that read from right to left
+    holdout: float = 0.1  # the share of rows kept as dev rows when none are given
+
+
+_LIMITS = {
+    **{"steps": (1, 10**8), "members": (1, 64), "batch": (1, 4096), "hidden": (4, 2048), "embedding": (4, 1024)},
+    **{"dropout": (0, 0.9), "hallucinate": (0, 1), "hide": (0, 1), "evidence": (0, 64), "mirrored": (0, 1)},
+    **{"holdout": (0, 0.5), "rate": (0, 1), "blind": (0, 1), "decay": (0, 1)},
+}
+
+
+def _scaled(count: int, points: Mapping[int, float]) -> float:
+    """Interpolate between values set for some amounts of data."""
+    return round(float(np.interp(np.log(max(count, 1)), np.log(list(points)), list(points.values()))), 3)
+
+
+def choose(kind: Kind, rows: int, lemmas: int, evidence: int, effort: Effort, settings: Mapping[str, str]) -> Recipe:
+    """`evidence` is how many known forms are worth reading."""
+    length, members = {"quick": (0.3, 1), "standard": (1, 2), "best": (1.5, 8)}[effort]
+    if kind == "hyphenation":
+        steps = _scaled(rows, {100: 200, 1000: 600, 10_000: 3000, 100_000: 8000})
+        recipe = Recipe(steps=int(steps * length), members=members, batch=128, embedding=24, rate=0.008, dropout=0.1)
+    else:
+        steps = _scaled(rows, {10: 200, 100: 700, 1000: 2400, 10_000: 8000, 300_000: 20_000})
+        recipe = Recipe(
+            steps=int(steps * length),
+            members=members,
+            dropout=_scaled(rows, {1000: 0.3, 10_000: 0.2, 100_000: 0.1}),
+            hallucinate=_scaled(lemmas, {100: 0.8, 1000: 0.4, 5000: 0.1}),
+            hide=_scaled(rows, {100: 0.05, 10_000: 0.02}),
+            evidence=evidence,
+        )
+    recipe = override(recipe, settings)
+    for name, (least, most) in _LIMITS.items():
+        if not least <= getattr(recipe, name) <= most:
+            raise ReinflectError(f"The setting {name} must lie between {least} and {most}.")
+    return recipe

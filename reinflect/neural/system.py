@@ -1,0 +1,108 @@
+"""Our model as a `System`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from reinflect.data.rows import MAX_LENGTH, Row
+from reinflect.errors import ReinflectError
+from reinflect.neural import recipe, storage
+from reinflect.neural.holdout import hold_out
+from reinflect.neural.hyphenator import Hyphenator
+from reinflect.neural.inflector import Inflector, Memory
+from reinflect.system import Dataset, Guess, Options
+
+_CHUNK = 20_000  # rows in memory as arrays at once
+
+
+def _check_lengths(rows: Sequence[Row], hyphenation: bool = False) -> None:
+    for row in rows:
+        if len(row.lemma) > MAX_LENGTH or len(row.form) > MAX_LENGTH * (1 + hyphenation):
+            word = max(row[:2], key=len)
+            raise ReinflectError(f"{word[:20]!r}… has {len(word):,} characters; the limit is {MAX_LENGTH}.")
+
+
+@dataclass(frozen=True, repr=False)
+class Transducer:
+    """An inflector, a hyphenator or both, as stored in one model file."""
+
+    inflector: Inflector | None = None
+    hyphenator: Hyphenator | None = None
+    slots: list[str] = field(default_factory=list)  # the bundles seen in training
+    known: list[Row] = field(default_factory=list)  # training forms, kept as evidence and for analogies
+    extras: dict[str, Any] = field(default_factory=dict)  # free JSON for the layers above
+    details: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def fit(cls, data: Dataset, options: Options) -> Self:
+        """Outside data makes a first stage, trained together with the task's own, from which the second goes on."""
+        from reinflect.neural import fitting
+
+        rows = [row for row in data.train if row.form]
+        if not rows:
+            raise ReinflectError("There is no row with a form to train on.")
+        _check_lengths([*rows, *data.dev, *data.dev_known, *data.extra], data.kind == "hyphenation")
+        share = recipe.choose(data.kind, len(rows), len(rows), 0, options.effort, options.settings).holdout
+        dev = [row for row in data.dev if row.form]
+        train, dev = (rows, dev) if dev else hold_out(rows, share)
+        data = replace(data, train=train, dev=dev)
+        parent = cls.load(options.start) if options.start else cls()
+        if options.start and not (parent.hyphenator if data.kind == "hyphenation" else parent.inflector):
+            raise ReinflectError(
+                f"{options.start} was not trained for {data.kind}, so this training cannot go on from it."
+            )
+        first = replace(options, checkpoint=options.checkpoint and options.checkpoint.with_suffix(".first"))
+        joint = replace(data, train=[*data.extra, *train * max(1, len(data.extra) // (4 * len(train)))])
+        if data.kind == "hyphenation":
+            start = fitting.fit_hyphenator(joint, first, parent.hyphenator)[0] if data.extra else parent.hyphenator
+            hyphenator, details = fitting.fit_hyphenator(data, options, start)
+            model = cls(hyphenator=hyphenator, details=details)
+        else:
+            begin = fitting.fit_inflector(joint, first, parent.inflector)[0] if data.extra else parent.inflector
+            inflector, details = fitting.fit_inflector(data, options, begin)
+            model = cls(inflector, slots=list(dict.fromkeys(row.tags for row in rows)), known=rows, details=details)
+        if first.checkpoint:
+            first.checkpoint.unlink(missing_ok=True)
+        return model
+
+    def predict(self, rows: Sequence[Row], known: Sequence[Row] = (), nbest: int = 1) -> list[list[Guess]]:
+        """A model that only hyphenates gives one guess for each row's lemma."""
+        if not self.inflector:
+            return [[guess] for guess in self._hyphenated([row.lemma for row in rows])]
+        _check_lengths([*rows, *known])
+        given = Memory(known, self.inflector.vocabulary)
+        chunks = (rows[start : start + _CHUNK] for start in range(0, len(rows), _CHUNK))
+        return [guesses for chunk in chunks for guesses in self.inflector.predict(chunk, self._memory, given, nbest)]
+
+    def score(self, rows: Sequence[Row], known: Sequence[Row] = ()) -> list[float]:
+        if not self.inflector:
+            raise ReinflectError("This model only hyphenates.")
+        _check_lengths([*rows, *known])
+        return self.inflector.score(rows, self._memory, Memory(known, self.inflector.vocabulary))
+
+    def hyphenate(self, words: Sequence[str]) -> list[str]:
+        """Each word written `hy-phen-at-ed`."""
+        return [guess.form for guess in self._hyphenated(words)]
+
+    def save(self, path: Path) -> None:
+        notes = {"slots": self.slots, "extras": self.extras, "details": self.details}
+        storage.write(Path(path), self.inflector, self.hyphenator, self.known, **notes)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return cls(**storage.read(Path(path)))
+
+    @cached_property
+    def _memory(self) -> Memory:
+        assert self.inflector
+        return Memory(self.known, self.inflector.vocabulary)
+
+    def _hyphenated(self, words: Sequence[str]) -> list[Guess]:
+        if not self.hyphenator:
+            raise ReinflectError("This model does not hyphenate. Train one with --hyphenation.")
+        if max(map(len, words), default=0) > MAX_LENGTH:
+            _check_lengths([Row(word, "", "") for word in words])
+        chunks = (words[start : start + _CHUNK] for start in range(0, len(words), _CHUNK))
+        return [guess for chunk in chunks for guess in self.hyphenator.predict(chunk)]

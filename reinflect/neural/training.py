@@ -1,0 +1,164 @@
+"""The training loop: an ensemble's members side by side, each keeping its best weights on dev."""
+
+import json
+import math
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+import jax
+import numpy as np
+from jax.sharding import Mesh, NamedSharding, PartitionSpec
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from reinflect.files import atomic
+from reinflect.neural import programs
+from reinflect.neural.recipe import Recipe
+from reinflect.neural.sampling import Schedule
+from reinflect.neural.shapes import Batch, Shape, Weights
+from reinflect.system import Options
+
+_CHECKS = (0.1, 0.25, 0.5, 0.75, 0.9, 1.0)  # when dev is scored, as shares of the training
+_SECONDS_BETWEEN_SAVES = 20
+_STATE = ("weights", "mean", "variance", "step", "loss")
+
+
+@dataclass
+class Pupil:
+    """One member in training."""
+
+    start: Weights
+    schedule: Schedule
+    batches: Callable[[int, np.ndarray, np.random.Generator], Batch]
+    accuracy: Callable[[Weights], float] | None  # on dev, as a percentage
+    seed: Sequence[int]
+
+
+def initial_weights(shape: Shape, seed: Sequence[int]) -> Weights:
+    from reinflect.neural.network import blank
+
+    random = np.random.default_rng(seed)
+    scale = {"kernel": lambda size: size[0] ** -0.5, "embedding": lambda size: 0.5, "bias": lambda size: 0}
+    return {
+        name: (random.standard_normal(size) * scale[name.rpartition(".")[2]](size)).astype(np.float32)
+        for name, size in sorted(blank(shape)[1].items())
+    }
+
+
+def _unflatten(vector: np.ndarray, like: Weights) -> Weights:
+    names = sorted(like)
+    pieces = np.split(np.asarray(vector), np.cumsum([like[name].size for name in names])[:-1])
+    return {name: piece.reshape(like[name].shape) for name, piece in zip(names, pieces, strict=True)}
+
+
+class Training:
+    """On a CPU the members take a thread each. On accelerators they are one batched program, spread over the devices."""
+
+    def __init__(self, shape: Shape, recipe: Recipe, pupils: Sequence[Pupil], options: Options, identity: str) -> None:
+        self.shape, self.recipe, self.pupils, self.options, self.identity = shape, recipe, pupils, options, identity
+        self.states = [self._fresh(pupil) for pupil in pupils]
+        self.best = [state["weights"] for state in self.states]
+        self.curves: list[list[dict[str, float]]] = [[] for _ in pupils]
+        self.checks = {max(1, round(share * recipe.steps)) for share in _CHECKS}
+        self.lock, self.stopped, self.saved = threading.Lock(), False, monotonic()
+        if options.checkpoint:
+            self._resume(options.checkpoint)
+        self.done = [int(state["step"]) for state in self.states]
+
+    def run(self) -> tuple[list[Weights], list[list[dict[str, float]]]]:
+        """Each member's best weights, and its learning curve."""
+        members = range(len(self.pupils))
+        if len(members) > 1 and (jax.default_backend() != "cpu" or jax.device_count() > 1):
+            for step in set(self.done):
+                self._together([member for member in members if self.done[member] == step])
+        else:
+            with ThreadPoolExecutor(programs.cores()) as pool:
+                try:
+                    list(pool.map(self._alone, members))
+                finally:
+                    self.stopped = True
+        return [_unflatten(self.best[member], self.pupils[member].start) for member in members], self.curves
+
+    @staticmethod
+    def _fresh(pupil: Pupil) -> dict[str, Any]:
+        vector = np.concatenate([pupil.start[name].ravel() for name in sorted(pupil.start)])
+        zeros = np.zeros_like(vector)
+        return dict(zip(_STATE, (vector, zeros, zeros, np.zeros((), np.int32), np.zeros((), np.float32)), strict=True))
+
+    def _batch(self, member: int, step: int) -> Batch:
+        pupil, recipe = self.pupils[member], self.recipe
+        random = np.random.default_rng([*pupil.seed, step])
+        batch = pupil.batches(*pupil.schedule.rows(step), random)
+        kept = random.random((len(batch["source"]), self.shape.dropout_units), np.float32) >= recipe.dropout
+        rate = min((step + 1) / min(60, recipe.steps / 5), (1 + math.cos(math.pi * step / recipe.steps)) / 2)
+        return batch | {
+            "dropout": kept / np.float32(1 - recipe.dropout),
+            "rate": np.array(recipe.rate * rate, np.float32),
+            "decay": np.array(recipe.decay, np.float32),
+        }
+
+    def _alone(self, member: int) -> None:
+        state = jax.device_put(self.states[member])
+        for step in range(self.done[member], self.recipe.steps):
+            if self.stopped:
+                return
+            state = programs.run("update", self.shape, state, self._batch(member, step))
+            if self._due(step + 1):
+                self._record(member, jax.device_get(state))
+
+    def _together(self, members: list[int]) -> None:
+        devices = max(count for count in range(1, jax.device_count() + 1) if len(members) % count == 0)
+        spread = NamedSharding(Mesh(np.array(jax.devices()[:devices]), "member"), PartitionSpec("member"))
+
+        def stacked(trees: list[Batch]) -> Any:
+            return jax.device_put(jax.tree.map(lambda *leaves: np.stack(leaves), *trees), spread)
+
+        update = programs.kernel("update_together", self.shape)
+        states = stacked([self.states[member] for member in members])
+        for step in range(self.done[members[0]], self.recipe.steps):
+            states = update(states, stacked([self._batch(member, step) for member in members]))
+            if self._due(step + 1):
+                fetched = jax.device_get(states)
+                for place, member in enumerate(members):
+                    self._record(member, {name: values[place, ...] for name, values in fetched.items()})
+
+    def _due(self, step: int) -> bool:
+        return step % 50 == 0 or step in self.checks
+
+    def _record(self, member: int, state: dict[str, Any]) -> None:
+        pupil, step, curve = self.pupils[member], int(state["step"]), self.curves[member]
+        point = {"step": step, "loss": round(float(state["loss"]), 4)}
+        if step in self.checks and pupil.accuracy:
+            point["dev_accuracy"] = round(pupil.accuracy(_unflatten(state["weights"], pupil.start)), 3)
+        with self.lock:
+            self.states[member], self.done[member] = state, step
+            if step in self.checks:
+                if all(point.get("dev_accuracy", 0) >= earlier.get("dev_accuracy", 0) for earlier in curve):
+                    self.best[member] = state["weights"]
+                curve.append(point)
+            self.options.progress("Training", sum(self.done), len(self.done) * self.recipe.steps)
+            if self.options.checkpoint and monotonic() - self.saved > _SECONDS_BETWEEN_SAVES:
+                self._save(self.options.checkpoint)
+
+    def _save(self, path: Path) -> None:
+        tensors = {name: np.stack([state[name] for state in self.states]) for name in _STATE}
+        notes = {"identity": self.identity, "curves": json.dumps(self.curves)}
+        with atomic(path) as partial:
+            partial.write_bytes(save(tensors | {"best": np.stack(self.best)}, notes))
+        self.saved = monotonic()
+
+    def _resume(self, path: Path) -> None:
+        """Go on from a checkpoint of this very training. Any other file is ignored, and replaced later."""
+        with suppress(FileNotFoundError, SafetensorError), safe_open(path, "numpy") as stored:
+            if (stored.metadata() or {}).get("identity") == self.identity:
+                tensors = {name: stored.get_tensor(name) for name in _STATE}
+                self.states = [
+                    {name: tensors[name][member, ...] for name in _STATE} for member in range(len(self.pupils))
+                ]
+                self.best, self.curves = list(stored.get_tensor("best")), json.loads(stored.metadata()["curves"])

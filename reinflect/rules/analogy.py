@@ -1,0 +1,71 @@
+"""Inflecting by analogy: do to a lemma what was done to the training lemmas that end, or begin, like it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from os.path import commonprefix
+
+from rapidfuzz.distance import Levenshtein
+
+from reinflect.data.rows import Row
+from reinflect.data.tags import features
+
+_CONTEXT = 6  # letters of the lemma's ending that are compared
+_MOST_ROWS = 3000  # of one slot; more change little
+_PRIOR = 0.7  # how many rows the opinion of a shorter ending is worth
+
+Change = tuple[str, str, str, str]
+"""The old and the new beginning, and the old and the new ending."""
+
+
+def change_of(lemma: str, form: str) -> Change:
+    """What lies on either side of the longest piece that the two words share."""
+    blocks = [(len(commonprefix([lemma, form])), 0, 0)]
+    blocks += [(block.size, block.a, block.b) for block in Levenshtein.opcodes(lemma, form).as_matching_blocks()]
+    size, start, first = max(blocks, key=lambda block: block[0] + 2 * (block[1] == block[2] == 0 < block[0]))
+    return lemma[:start], form[:first], lemma[start + size :], form[first + size :]
+
+
+class _Slot:
+    """The changes of one slot, counted for every ending of its lemmas."""
+
+    def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
+        self.by_ending: dict[str, Counter[Change]] = defaultdict(Counter)
+        for lemma, form in pairs:
+            change = change_of(lemma, form)
+            for size in range(len(change[2]), min(len(lemma), max(_CONTEXT, len(change[2]))) + 1):
+                self.by_ending[lemma[len(lemma) - size :]][change] += 1
+
+    def forms(self, lemma: str) -> dict[str, float]:
+        """Longer shared endings count for more. The shares sum to less than 1, the more so when few rows agree."""
+        shares: dict[str, float] = {}
+        for size in range(len(lemma) + 1):
+            votes: Counter[str] = Counter()
+            for (old, new, old_end, new_end), count in self.by_ending.get(lemma[len(lemma) - size :], {}).items():
+                if lemma.startswith(old) and len(old) + len(old_end) <= len(lemma):
+                    votes[new + lemma[len(old) : len(lemma) - len(old_end)] + new_end] += count
+            if votes:
+                total = votes.total() + _PRIOR
+                shares = {form: (votes[form] + _PRIOR * shares.get(form, 0)) / total for form in [*shares, *votes]}
+        return shares
+
+
+class Analogy:
+    """Proposes forms from the training rows of the same slot."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self.rows: dict[frozenset[str], list[Row]] = defaultdict(list)
+        for row in rows:
+            self.rows[features(row.tags)].append(row)
+        self.slots: dict[tuple[frozenset[str], int], _Slot] = {}
+
+    def forms(self, row: Row, mirrored: bool = False) -> dict[str, float]:
+        """Forms with their shares of the vote, judged by the lemma's ending or, if mirrored, by its beginning."""
+        slot, order = features(row.tags), -1 if mirrored else 1
+        if slot not in self.rows:
+            return {}
+        if (slot, order) not in self.slots:
+            rows = self.rows[slot][:: 1 + len(self.rows[slot]) // _MOST_ROWS]
+            self.slots[slot, order] = _Slot((lemma[::order], form[::order]) for lemma, form, _ in rows)
+        return {
+            form[::order]: share for form, share in self.slots[slot, order].forms(row.lemma[::order]).items() if form
+        }
