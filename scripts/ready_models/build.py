@@ -36,7 +36,14 @@ PLANS = {
 }
 _WORDS = 250_000
 _SETTINGS: dict[Kind, dict[str, str]] = {
-    "inflection": {"members": "1", "holdout": "0", "dropout": "0.05", "hallucinate": "0.03", "evidence": "2"},
+    "inflection": {
+        "members": "1",
+        "holdout": "0",
+        "dropout": "0.05",
+        "hallucinate": "0.06",
+        "evidence": "2",
+        "blind": "0.7",
+    },
     "hyphenation": {"members": "1", "holdout": "0", "dropout": "0"},
 }
 
