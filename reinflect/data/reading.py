@@ -92,11 +92,16 @@ def read(path: str | Path, encoding: str = "utf-8", *, attested: bool = False, t
     A tab-separated row without a form has an empty one. `attested` leaves such rows out, and with them the guesses
     that `complete` wrote into a sheet. `trim=False` keeps the spaces around tab-separated cells.
     """
+    return list(stream(path, encoding, attested=attested, trim=trim))
+
+
+def stream(path: str | Path, encoding: str = "utf-8", *, attested: bool = False, trim: bool = True) -> Iterator[Row]:
+    """The rows that `read` gives, without holding a tab-separated file in memory."""
     source = open_source(path, encoding)
     if isinstance(source, Sheet):
         source.report_converted()
-        return source.rows(attested)
-    return [row for _, _, row in source.entries(trim) if row.form or not attested]
+        return iter(source.rows(attested))
+    return (row for _, _, row in source.entries(trim) if row.form or not attested)
 
 
 def read_sheet(path: str | Path, encoding: str = "utf-8") -> Sheet:
