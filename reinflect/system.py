@@ -62,7 +62,8 @@ class Guess(NamedTuple):
 class System(Protocol):
     """A trainable inflector or hyphenator.
 
-    It may also have `details`, a JSON-ready mapping that goes into `result.json` (settings, device, learning curve).
+    It may also have `details`, a JSON-ready mapping that goes into `result.json` (settings, device, learning curve),
+    and `kind`, if it does only one kind of task.
     """
 
     @classmethod

@@ -2,9 +2,9 @@
 
 import io
 import logging
+import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -19,12 +19,11 @@ COMMANDS = (
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for name in COMMANDS:
-    if find_spec(f"reinflect.cli.{name}"):
-        command = getattr(import_module(f"reinflect.cli.{name}"), name)
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
-        else:
-            app.command()(command)
+    command = getattr(import_module(f"reinflect.cli.{name}"), name)
+    if isinstance(command, typer.Typer):
+        app.add_typer(command, name=name)
+    else:
+        app.command()(command)
 
 
 def _show_version(wanted: bool) -> None:
@@ -47,6 +46,14 @@ class _StandardError(logging.Handler):
         print("Warning: " * (record.levelno >= logging.WARNING) + record.getMessage(), file=sys.stderr)
 
 
+def _discard_output() -> None:
+    """Python flushes standard output once more at exit, and would report the same failure again."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def main(arguments: list[str] | None = None) -> None:
     """Run a command, and turn bad input into one message and exit status 2."""
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -55,10 +62,17 @@ def main(arguments: list[str] | None = None) -> None:
     log.setLevel(logging.INFO)
     log.handlers, log.propagate = [_StandardError()], False
     try:
-        app(arguments, prog_name="reinflect")
+        try:
+            app(arguments, prog_name="reinflect")
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:  # the reader has seen enough
+        _discard_output()
+        sys.exit(1)
     except ReinflectError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
     except OSError as error:
+        _discard_output()
         print(f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}", file=sys.stderr)
         sys.exit(2)
