@@ -1,0 +1,75 @@
+"""Timings of Python calls. Each is made once untimed, to load and compile, and then timed on other words."""
+
+import json
+import statistics
+import sys
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import reinflect
+
+WARM_UP = 5_000
+
+
+def _seconds(work: Callable[[Any], object], argument: object) -> float:
+    start = time.perf_counter()
+    work(argument)
+    return time.perf_counter() - start
+
+
+def _median(work: Callable[[Any], object], arguments: Sequence[object]) -> float:
+    return statistics.median(_seconds(work, argument) for argument in arguments)
+
+
+def _other(word: str) -> str:
+    """A word of the same length, which warms the same programs and no cache of answers."""
+    return word[::-1]
+
+
+def inflect_many(model: str, path: str) -> float:
+    loaded = reinflect.load(model)
+    pairs = _answerable(loaded, path)
+    loaded.inflect_many([(_other(lemma), tags) for lemma, tags in pairs[:WARM_UP]])
+    return _seconds(loaded.inflect_many, pairs) / len(pairs)
+
+
+def _answerable(model: reinflect.Model, path: str) -> list[tuple[str, str]]:
+    """The file's lemmas and tags, without the bundles that `inflect` would refuse."""
+    slots = set(model.slots())
+    return [(row.lemma, row.tags) for row in reinflect.read(path) if row.tags in slots]
+
+
+def single(model: str, path: str) -> dict[str, float]:
+    """Median seconds of one call of each kind, over 200 different words."""
+    loaded = reinflect.load(model)
+    pairs = _answerable(loaded, path)[:200]
+    lemmas = list(dict.fromkeys(lemma for lemma, _ in pairs))
+    for lemma, tags in pairs:
+        loaded.inflect(_other(lemma), tags)
+    return {
+        "inflect": _median(lambda pair: loaded.inflect(*pair), pairs),
+        "table": _median(loaded.table, lemmas),
+        "analyze": _median(loaded.analyze, [row.form for row in reinflect.read(path)[:20]]),
+    }
+
+
+def hyphenate_many(model: str, path: str, dictionary: str) -> list[float]:
+    """Seconds for our model and for pyphen."""
+    import pyphen
+
+    loaded, patterns = reinflect.load(model), pyphen.Pyphen(lang=dictionary, left=1, right=1)
+    words = Path(path).read_text(encoding="utf-8").splitlines()
+    loaded.hyphenate_many([_other(word) for word in words[:WARM_UP]])
+    return [_seconds(loaded.hyphenate_many, words), _seconds(lambda _: list(map(patterns.inserted, words)), None)]
+
+
+def evaluate(gold: str, predicted: str) -> float:
+    rows, guesses = reinflect.read(gold), reinflect.read(predicted)
+    reinflect.evaluate(rows[:1], rows[:1])
+    return _seconds(lambda _: reinflect.evaluate(rows, guesses), None)
+
+
+if __name__ == "__main__":
+    print(json.dumps(globals()[sys.argv[1]](*sys.argv[2:])))
