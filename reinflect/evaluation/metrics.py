@@ -72,14 +72,14 @@ def table_scores(found: Matched, rules: Rules, given: Sequence[Row], unrepeated:
 def _sampled(shapes: Counter[tuple[tuple[str, ...], frozenset[str]]]) -> bool:
     """Whether tables hold only some of the slots that their part of speech has.
 
-    Tables of several cells that share no slot with other tables are whole: a gender in the tags makes such classes.
+    Slots that mostly occur all together make a whole table too, as when a gender in the tags divides the nouns.
     """
     uses: defaultdict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
-    for group, shape in shapes:
-        uses[group].update(shape)
+    for (group, shape), count in shapes.items():
+        uses[group].update(dict.fromkeys(shape, count))
     held = possible = 0
     for (group, shape), count in shapes.items():
-        apart = len(shape) > 1 and all(uses[group][tags] == 1 for tags in shape)
+        apart = len(shape) > 1 and all(uses[group][tags] < 2 * count for tags in shape)
         held += count * len(shape)
         possible += count * len(shape if apart else uses[group])
     return held < _WHOLE_TABLES * possible

@@ -72,7 +72,8 @@ def test_a_noun_and_a_verb_of_one_lemma_are_two_tables():
 
 
 def test_sampled_tables_are_told_from_whole_ones():
-    whole = [(lemma, "x", f"N;{number};{lemma}") for lemma in ("FEM", "MASC") for number in ("SG", "PL")]
+    genders = zip("abcdee", ["FEM", "MASC"] * 3, strict=True)
+    whole = [(lemma, "x", f"N;{number};{gender}") for lemma, gender in genders for number in ("SG", "PL")]
     sampled = [(lemma, "x", f"V;{person}") for lemma, person in zip("abcd", "1231", strict=True)]
     assert not evaluate(GOLD, GOLD)["sampled_tables"]
     assert not evaluate(whole, whole)["sampled_tables"]
