@@ -75,7 +75,7 @@ def run(
             progress("runs", len(finished), len(runs))
     outcomes = [finished[run.name] for run in runs]
     warn_of_unseen_features(outcomes)
-    print(_summary(outcomes, out), flush=True)
+    print(_summary(outcomes, out))
     if failed := [outcome for outcome in outcomes if outcome.error]:
         raise typer.Exit(1 if all(outcome.crashed for outcome in failed) else 2)
 

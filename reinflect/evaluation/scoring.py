@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from reinflect.data.reading import TabFile, open_source, read_words
+from reinflect.data.reading import read_words, stream
 from reinflect.data.rows import Row
 from reinflect.data.text import file_name
 from reinflect.errors import ReinflectError
@@ -95,13 +95,7 @@ def rows_of(source: Source, hyphenation: bool, encoding: str) -> Iterable[Row]:
     """The rows of a source, streamed. Spaces around a form are kept, since some editions count them as wrong."""
     if not isinstance(source, str | Path):
         return (row if isinstance(row, Row) else Row(*row) for row in source)
-    if hyphenation:
-        return read_words(source, encoding)
-    file = open_source(source, encoding)
-    if isinstance(file, TabFile):
-        return (row for _, _, row in file.entries(trim=False))
-    file.report_converted()
-    return file.rows()
+    return read_words(source, encoding) if hyphenation else stream(source, encoding, trim=False)
 
 
 def gold_rows(source: Source, hyphenation: bool, encoding: str) -> Sequence[Row]:
