@@ -8,8 +8,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import groupby
-from operator import itemgetter
+from itertools import accumulate
 from statistics import fmean
 from typing import NamedTuple
 
@@ -80,17 +79,20 @@ class BadPairs:
         ]
 
 
-def best_threshold(good: Sequence[float], bad: Sequence[float]) -> float:
-    """The score above which to accept a pair so that most of these are judged right, midway between two of them."""
-    marked = sorted([*((score, -1) for score in good), *((score, 1) for score in bad)])
-    gains = [(score, sum(gain for _, gain in group)) for score, group in groupby(marked, itemgetter(0))]
-    threshold, best, gained = -math.inf, 0, 0
-    for at, (score, gain) in enumerate(gains):
-        gained += gain  # over accepting everything, by rejecting up to this score
-        if gained > best:
-            middle = (score + gains[min(at + 1, len(gains) - 1)][0]) / 2
-            threshold, best = middle if math.isfinite(middle) else score, gained
-    return threshold
+def best_threshold(trials: Sequence[tuple[float, float]]) -> float:
+    """From good and bad pairs' scores, the score above which to accept so that most are judged right.
+
+    It lies midway between two of the scores, where that is a number.
+    """
+    gains: dict[float, int] = defaultdict(int)  # what rejecting the pairs with a score gains
+    for good, bad in trials:
+        gains[good] -= 1
+        gains[bad] += 1
+    scores = sorted(gains)
+    gained = list(accumulate(gains[score] for score in scores))
+    at = gained.index(max(gained))
+    middle = fmean(scores[at : at + 2])
+    return middle if math.isfinite(middle) else scores[at]
 
 
 def pair_accuracy(
@@ -109,9 +111,7 @@ def pair_accuracy(
     dev_scores, scores = _scores(system, dev, data.dev_known), _scores(system, final, test_known)
     accuracies = {}
     for kind, trials in final.items():
-        threshold = best_threshold(
-            [dev_scores[trial.good] for trial in dev[kind]], [dev_scores[trial.bad] for trial in dev[kind]]
-        )
+        threshold = best_threshold([(dev_scores[good], dev_scores[bad]) for good, bad in dev[kind]])
         right: dict[frozenset[str], list[bool]] = defaultdict(list)
         for good, bad in trials:
             right[_slot(good.tags)] += [scores[good] > threshold, scores[bad] <= threshold]
