@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from heapq import nlargest
 
@@ -17,6 +17,7 @@ from reinflect.model.slots import Bundle, Slots, part_of
 from reinflect.model.words import Lemma, Spelling, check_length, recase
 
 _PROPOSALS = 24  # for each form, the number of readings that are generated back
+_PREFIXED_SHARE = 0.3  # of the best exact reading
 _RULE_WEIGHT = 0.5  # the rule and the lemma's letters both speak for its ending, so the rule does not count in full
 
 
@@ -125,9 +126,10 @@ class Analyzer:
             if not form:
                 raise ReinflectError("The form is empty.")
         keys = [self._key(form) for form in typed]
+        prefixes = dict.fromkeys(prefix for slot, (prefix, base) in inflector.profile.built.items() if base == slot)
         trials = [
             (form, Query(Lemma(lemma, lemma), bundle), prior)
-            for form in dict.fromkeys(keys)
+            for form in dict.fromkeys(prefix + key for key in keys for prefix in ("", *prefixes))
             for (lemma, bundle), prior in self._propose(form).items()
         ]
         found: dict[str, dict[tuple[str, str], Analysis]] = defaultdict(dict)
@@ -141,7 +143,12 @@ class Analyzer:
             ],
             found,
         )
-        return [_ranked(found[key].values(), form) for key, form in zip(keys, typed, strict=True)]
+        return [
+            _ranked(
+                found[key].values(), [reading for prefix in prefixes for reading in found[prefix + key].values()], form
+            )
+            for key, form in zip(keys, typed, strict=True)
+        ]
 
     def _try(
         self, trials: Sequence[tuple[str, Query, float]], found: dict[str, dict[tuple[str, str], Analysis]]
@@ -159,8 +166,16 @@ class Analyzer:
         return failed
 
 
-def _ranked(readings: Iterable[Analysis], typed: str) -> list[Analysis]:
-    ranked = sorted(readings, key=lambda reading: -reading.confidence)
+def _ranked(exact: Collection[Analysis], prefixed: Iterable[Analysis], typed: str) -> list[Analysis]:
+    """Log scores as shares. A reading that needs its slot's particle (`să poarte`) counts for a likely new lemma."""
+    lemmas = {(reading.lemma, part_of(reading.tags)) for reading in exact}
+    floor = max((reading.confidence for reading in exact), default=-math.inf) + math.log(_PREFIXED_SHARE)
+    likely = [
+        reading
+        for reading in prefixed
+        if reading.confidence > floor and (reading.lemma, part_of(reading.tags)) not in lemmas
+    ]
+    ranked = sorted([*exact, *likely], key=lambda reading: -reading.confidence)
     weights = [math.exp(reading.confidence - ranked[0].confidence) for reading in ranked]
     total = sum(weights)
     return [

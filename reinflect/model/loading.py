@@ -28,14 +28,17 @@ def locate(name: str | Path) -> Path:
     return path
 
 
-def open_system(path: Path) -> System:
-    """The system that a file names in its metadata, loaded from that file."""
+def system_name(path: Path) -> str:
+    """The system that wrote a model file."""
     try:
         with safe_open(path, framework="numpy") as file:
-            name = (file.metadata() or {}).get("system", DEFAULT_SYSTEM)
+            return (file.metadata() or {}).get("system", DEFAULT_SYSTEM)
     except SafetensorError as error:
         raise ReinflectError(f"{path} is not a model file, or it is damaged.") from error
-    system = find_system(name).load(path)
+
+
+def open_system(path: Path) -> System:
+    system = find_system(system_name(path)).load(path)
     try:
         read_profile(system, getattr(system, "extras", {}))
     except ReinflectError as error:
@@ -59,8 +62,7 @@ def load(
     from reinflect.data.reading import read
 
     rows = read(overrides, encoding, attested=True)
-    Model(system, language=language).inflector  # noqa: B018, so that a later fault is known to be the file's
     try:
         return Model(system, overrides=rows, language=language)
     except ReinflectError as error:
-        raise ReinflectError(f"{overrides}: {error}") from None
+        raise ReinflectError(f"With the overrides in {overrides}: {error}") from None

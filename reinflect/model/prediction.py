@@ -45,7 +45,7 @@ class _Open:
         if self._rows:
             counts = ", ".join(f"{feature} ({rows})" for feature, rows in self._unseen.most_common(10))
             log.warning(
-                f"Rows with features unseen in training, and answered without them: {self._rows:,}. "
+                f"Rows with features unseen in training, answered all the same: {self._rows:,}. "
                 f"The features: {counts}{', …' * (len(self._unseen) > 10)}."
             )
 

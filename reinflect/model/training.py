@@ -10,9 +10,9 @@ from reinflect.data.tags import with_language
 from reinflect.errors import ReinflectError
 from reinflect.model.api import Model
 from reinflect.model.extras import has_capitals, make_extras
-from reinflect.model.loading import load, locate
+from reinflect.model.loading import locate, system_name
 from reinflect.model.profile import Profile
-from reinflect.system import Dataset, Effort, Kind, Options, Progress, silent
+from reinflect.system import DEFAULT_SYSTEM, Dataset, Effort, Kind, Options, Progress, silent
 
 Rows = Iterable[Row] | Mapping[str, Iterable[Row]]
 """The rows of one language, or of several by their codes."""
@@ -43,8 +43,7 @@ def train(
     kind: Kind = "hyphenation" if hyphenation else "inflection"
     data = Dataset(train=_flat(rows), dev=_flat(dev), dev_known=_flat(dev_known), extra=_flat(also), kind=kind)
     _check(data, rows, dev)
-    earlier = load(start) if start else None
-    if earlier and not hasattr(earlier.system, "extras"):
+    if start and system_name(locate(start)) != DEFAULT_SYSTEM:
         raise ReinflectError(f"{start} is a baseline's model, not a network that training can continue.")
     options = Options(
         effort=effort,
@@ -56,10 +55,8 @@ def train(
     from reinflect.neural.system import Transducer  # only now, so that bad input is refused at once
 
     system = Transducer.fit(data, options)
-    profile = Profile(capitals=has_capitals(data.train) or bool(earlier and earlier.profile.capitals))
+    profile = Profile(capitals=has_capitals(data.train))
     extras = make_extras(profile, () if hyphenation else data.train)
-    if earlier:
-        extras["statistics"] = getattr(earlier.system, "extras", {}).get("statistics", {}) | extras["statistics"]
     return Model(replace(system, extras=extras, known=system.known if keep_forms else []))
 
 

@@ -5,6 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reinflect import Model, ReinflectError, Row
+from reinflect.model.extras import make_extras
+from reinflect.model.profile import Profile
 from reinflect.model.statistics import Rule, count, read_shapes
 
 WORDS = st.text("abeis ñ", min_size=1, max_size=8)
@@ -57,6 +59,15 @@ def test_readings_generate_the_form_and_share_one_probability(ready, stem, endin
     shares = [reading.confidence for reading in readings]
     assert shares == sorted(shares, reverse=True)
     assert sum(shares) == pytest.approx(1 if readings else 0)
+
+
+def test_a_form_is_found_without_the_particle_of_its_slot(make_system):
+    rows = [Row("cânta", "cânte", "V;SBJV"), Row("cânta", "cânt", "V;IND;1"), Row("cânta", "cânt", "V;SBJV;1")]
+    built = {slot: ["să ", slot] for slot in ("V;SBJV", "V;SBJV;1")}
+    full = [row._replace(form="să " * (row.tags in built) + row.form) for row in rows]
+    model = Model(make_system(rows, known=[], extras=make_extras(Profile(built=built), full)))
+    assert model.analyze("să lupte")[0][:2] == model.analyze("lupte")[0][:2] == ("lupta", "V;SBJV")
+    assert [reading.tags for reading in model.analyze("lupt")] == ["V;IND;1"]
 
 
 def test_a_model_from_a_run_analyses_by_its_training_forms(make_system):

@@ -77,7 +77,7 @@ def test_a_trained_model_counts_unseen_features_once_and_answers(make_system, wr
     predict_file(Model(make_system()), write("a|V;FUT;1;SG\nb|V;FUT;DU\nbailar|V;PRS;1;SG\n"))
     assert len(capsys.readouterr().out.splitlines()) == 3
     assert caplog.messages == [
-        "Rows with features unseen in training, and answered without them: 2. The features: FUT (2), DU (1)."
+        "Rows with features unseen in training, answered all the same: 2. The features: FUT (2), DU (1)."
     ]
 
 

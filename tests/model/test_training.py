@@ -42,9 +42,9 @@ def test_a_saved_model_answers_as_before_and_copies_a_letter_seen_only_in_dev(mo
 
 def test_nbest_1_is_greedy_and_nbest_3_is_distinct_and_in_order(cli, path):
     def predict(*options):
-        return [line.split("\t") for line in cli("predict", path, "-", *options, stdin="gato\tN;PL\n").out.splitlines()]
+        return [line.split("\t") for line in cli("predict", path, "-", *options, stdin="rato\tN;PL\n").out.splitlines()]
 
-    assert predict() == [predict("--nbest", 1)[0][:3]] == [["gato", "gatos", "N;PL"]]
+    assert predict() == [predict("--nbest", 1)[0][:3]] == [["rato", "ratos", "N;PL"]]
     _, forms, _, ranks, chances = zip(*predict("--nbest", 3), strict=True)
     assert (len(set(forms)), ranks) == (3, ("1", "2", "3"))
     assert list(chances) == sorted(chances, key=float, reverse=True)
