@@ -105,7 +105,8 @@ def find_header(rows: Sequence[Cells]) -> int | None:
     for index, cells in enumerate(rows[:_HEADER_DEPTH]):
         if (lemma := lemma_column(cells)) is None:
             continue
-        if headed_layout(cells) or not _is_data(cells, lemma, rows[index + 1 :] or rows * (len(cells) <= 3)):
+        others = rows[index + 1 :] or (rows if len(cells) <= 3 else [])
+        if headed_layout(cells) or not _is_data(cells, lemma, others):
             return index
     return None
 

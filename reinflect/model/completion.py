@@ -74,7 +74,8 @@ def _averaged(lists: Sequence[Sequence[Guess]]) -> list[Guess]:
             if form := nfc(form.strip()):
                 totals[form] = totals.get(form, 0) + probability / len(lists)
     ranked = sorted(totals.items(), key=lambda pair: -pair[1])
-    return [Guess(form, min(probability, 1.0)) for form, probability in ranked[:_CANDIDATES]]
+    kept = ranked[:1] + [pair for pair in ranked[1:_CANDIDATES] if pair[1] >= _LEAST_ALTERNATIVE]
+    return [Guess(form, min(probability, 1.0)) for form, probability in kept]
 
 
 def complete_sheet(sheet: Sheet, output: str | Path, system: type[System], options: Options) -> Completion:
@@ -92,7 +93,7 @@ def complete_sheet(sheet: Sheet, output: str | Path, system: type[System], optio
     fillings = {}
     for cell in blanks:
         if found := completion.guesses.get(item(cell.query())):
-            others = (f"{form} ({share:.0%})" for form, share in found[1:] if share >= _LEAST_ALTERNATIVE)
+            others = (f"{form} ({share:.0%})" for form, share in found[1:])
             text = unicodedata.normalize("NFD" if decomposed else "NFC", found[0].form)
             fillings[cell] = Filling(text, found[0].probability, ", ".join(others))
         elif cell.state == "guessed":

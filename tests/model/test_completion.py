@@ -185,7 +185,7 @@ def test_a_typo_is_the_least_likely_form(tmp_path):
 
 @pytest.mark.slow
 def test_the_network_fills_the_example(cli, tmp_path):
-    assert cli("complete", EXAMPLE, "-o", tmp_path / "out.xlsx").status == 0
+    assert cli("complete", EXAMPLE, "-o", tmp_path / "out.xlsx", "--effort", "quick").status == 0
     filled = set(read(tmp_path / "out.xlsx"))
     assert len(filled) == 40 * 7 - 4 + 2
     assert {("cantare", "canto", "pres;1sg"), ("capire", "capiscono", "pres;3pl")} <= filled
