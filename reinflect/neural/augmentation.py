@@ -4,9 +4,6 @@ import numpy as np
 
 from reinflect.neural.examples import Examples
 from reinflect.neural.shapes import Batch
-import os
-
-X = os.environ.get("Y", "")
 
 
 def _along(values: np.ndarray, places: np.ndarray) -> np.ndarray:
@@ -38,15 +35,13 @@ class Stems:
         rows, places = np.arange(len(source)), np.arange(source.shape[1])
         start, end = _longest_run(batch, copied)
         first = start + random.choice([0, 0, 1, 2], len(rows))
-        last = end - random.choice([1, 2, 3, 4] if "k" in X else [1, 1, 2, 3], len(rows))
+        last = end - random.choice([1, 2, 3, 4], len(rows))
         joint = np.abs(source[rows, last.clip(0)])
         donor = random.integers(
             np.searchsorted(self.sorted, joint), np.searchsorted(self.sorted, joint, "right").clip(1) + (joint == 0)
         ).clip(0, len(self.place) - 1)
         room = np.minimum((source == 0).sum(1), (target == 0).sum(1)) - 1
         size = np.minimum(self.depth[donor], np.minimum(room + last - first, 8))
-        if "r" in X:
-            size = np.minimum(room + last - first, (last - first + random.integers(-2, 3, len(rows))).clip(1))
         chosen = (random.random(len(rows)) < share) & (last > first) & (size > 0)
         size, last = np.where(chosen, size, 0), np.where(chosen, last, first)
         growth = (size - last + first)[:, None]

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from reinflect.data.rows import Row
-from reinflect.data.tags import features
-from reinflect.neural import programs, ranking, recipe as recipes
+from reinflect.neural import programs, ranking
+from reinflect.neural import recipe as recipes
 from reinflect.neural.decoding import Known, Member
 from reinflect.neural.examples import Examples, table_of, written_letters
 from reinflect.neural.hyphenator import Hyphenator, Words, folded

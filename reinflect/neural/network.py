@@ -17,9 +17,6 @@ Inputs = Mapping[str, Array]
 
 LONGEST_MATCH = 4  # longer runs of copied letters look alike
 FARTHEST = 6  # positions farther from the end of the lemma look alike
-import os
-
-X = os.environ.get("X", "")
 
 
 class Encoded(NamedTuple):
@@ -63,7 +60,7 @@ class InflectionNetwork(nnx.Module):
         hidden, embedding, joint = (
             shape.hidden,
             shape.embedding,
-            96 if "J" in X else round_up(shape.hidden * 2 // 3, 32),
+            round_up(shape.hidden * 2 // 3, 32),
         )
         self.letters = Table(shape.letters, embedding)
         self.from_end = Table(FARTHEST + 1, embedding)
@@ -93,8 +90,7 @@ class InflectionNetwork(nnx.Module):
         if self.evidence is not None:
             inputs = jnp.concatenate([inputs, self.evidence(batch)], -1)
         nodes = self.read(drop(self.encoder(inputs, length, (rightward, leftward)))).swapaxes(0, 1)
-        if "S" not in X:
-            context += self.summary((nodes * (to_end.T == 0)[..., None]).sum(1))
+        context += self.summary((nodes * (to_end.T == 0)[..., None]).sum(1))
         return Encoded(jnp.abs(source), nodes, context, bag)
 
     def decoder_input(self, encoded: Encoded, letter: Array, matches: Array) -> Array:
@@ -102,22 +98,19 @@ class InflectionNetwork(nnx.Module):
         longest = matches.max(-1)
         to_end = ((encoded.source != 0).sum(-1) - matches.argmax(-1)).clip(0, FARTHEST)
         progress = longest.clip(0, LONGEST_MATCH) * (FARTHEST + 1) + jnp.where(longest > 0, to_end, 0)
-        return self.letters(letter) + self.progress(progress) * ("P" not in X)
+        return self.letters(letter) + self.progress(progress)
 
     def logits(self, encoded: Encoded, states: Array, matches: Array) -> Array:
         """[..., row, i, action], from decoder states [..., row, unit]."""
         attention = jax.nn.softmax(jnp.where(encoded.bag > 0, self.query(states), -30))
-        written = self.written(states) + attention @ self.values.embedding[...] * ("A" not in X)
+        written = self.written(states) + attention @ self.values.embedding[...]
         once, twice = self.matched.embedding[...]
         nodes = jnp.ones((len(states), 1)) @ encoded.nodes.reshape(
             1, -1
         )  # a broadcast whose gradient is a fast product
         joint = nodes.reshape(-1, *encoded.nodes.shape) + written[..., None, :]
-        if "N" not in X:
-            joint += (matches > 0)[..., None] * once + (matches > 1)[..., None] * twice
-        if "M" in X:
-            joint += encoded.nodes * states[..., None, : joint.shape[-1]]
-        return self.actions(jnp.tanh(joint) if "T" in X else jax.nn.relu(joint))
+        joint += (matches > 0)[..., None] * once + (matches > 1)[..., None] * twice
+        return self.actions(jax.nn.relu(joint))
 
     def log_probability(self, batch: Inputs) -> Array:
         """Of each row's form. A negative letter is hidden from the network, but can still be copied."""

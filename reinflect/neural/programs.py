@@ -58,9 +58,7 @@ def _folder() -> Path:
     if not jax.config.jax_compilation_cache_dir and os.access(root, os.W_OK):  # type: ignore[attr-defined]
         jax.config.update("jax_compilation_cache_dir", str(root / "compiled"))
         jax.config.update("jax_persistent_cache_min_compile_time_secs", 0.1)
-    return root / _digest(
-        code + f"{jax.__version__} {jax.default_backend()}".encode() + os.environ.get("X", "").encode()
-    )
+    return root / _digest(code + f"{jax.__version__} {jax.default_backend()}".encode())
 
 
 def _digest(content: bytes) -> str:

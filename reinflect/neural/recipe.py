@@ -49,7 +49,7 @@ def choose(kind: Kind, rows: int, lemmas: int, evidence: int, effort: Effort, se
         steps = _scaled(rows, {100: 200, 1000: 600, 10_000: 3000, 100_000: 8000})
         recipe = Recipe(steps=int(steps * length), members=members, batch=128, embedding=24, rate=0.008, dropout=0.1)
     else:
-        steps = _scaled(rows, {10: 200, 100: 700, 1000: 2400, 10_000: 8000, 300_000: 20_000})
+        steps = _scaled(rows, {10: 200, 100: 500, 1000: 1800, 10_000: 7000, 300_000: 20_000})
         recipe = Recipe(
             steps=int(steps * length),
             members=members,
