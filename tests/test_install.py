@@ -47,7 +47,7 @@ def test_the_package_and_its_data_come_from_the_wheel(installed, environment):
 
 
 def test_a_starter_task_runs_and_reaches_a_leaderboard(installed, tmp_path):
-    installed("reinflect", "run", "starter/spanish", "starter/romanian", "--system", "affix")
+    installed("reinflect", "run", "--system", "affix")
     result = json.loads((tmp_path / "runs/starter/spanish/affix/seed-1/result.json").read_bytes())
     assert result["form_accuracy"] > 75
     assert "starter/romanian" in installed("reinflect", "leaderboard")

@@ -32,10 +32,9 @@ def inspection(entry: Entry, result: Result, folder: Path) -> dict[str, Any]:
     wrong = {slot: round(found["items"] * (1 - found["accuracy"] / 100)) for slot, found in slots.items()}
     worst = [slot for slot in sorted(wrong, key=wrong.__getitem__, reverse=True)[:_WORST_SLOTS] if wrong[slot]]
     errors = lines(folder / ERRORS) if (folder / ERRORS).exists() else iter(())
-    details = result.get("details") or {}
     return {
         "name": f"{entry.task}, {entry.contender}, seed {entry.seed}",
-        "curves": details.get("curves") or ([details["curve"]] if "curve" in details else []),
+        "curves": (result.get("details") or {}).get("curves", []),
         "slots": [[slot, wrong[slot], slots[slot]["items"], f"{slots[slot]['accuracy']:.1f}"] for slot in worst],
         "errors": [line.rstrip("\r\n").split("\t") for line in islice(errors, MAX_ERRORS)],
         "more": sum(1 for _ in errors),
