@@ -128,7 +128,7 @@ def fit_inflector(data: Dataset, options: Options, parent: Inflector | None) -> 
 
 
 def _calibrated(inflector: Inflector, answers: dict[Row, set[str]], known: Known, memory: Memory) -> Inflector:
-    """Find from which probability on the first member alone does as well as the ensemble, and weigh the clues below it."""
+    """Find above which probability the first member needs no ensemble, and weigh the clues for the other rows."""
     rows = list(answers)
     beams = inflector.members[0].search(rows, known, 1, inflector.growth)
     chance = np.exp([beam[0][1] for beam in beams])

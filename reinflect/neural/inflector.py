@@ -83,7 +83,7 @@ class Inflector:
         return self.members[0].vocabulary
 
     def predict(self, rows: Sequence[Row], memory: Memory, given: Memory, nbest: int) -> list[list[Guess]]:
-        """Attested forms come back as they are. Only rows that the first member is unsure of cost an ensemble's work."""
+        """Attested forms come back as they are. The ensemble works only where the first member is unsure."""
         rows = spelled([Row(lemma, "", tags) for lemma, _, tags in rows], self.vocabulary)
         known = memory.known(rows, given)
         answers = {row: _attested(row, known) for row in rows}

@@ -1,7 +1,7 @@
 """The probability of a form, summed over every monotonic alignment with its lemma.
 
 At node (i, j), i letters of the lemma are read and j are written. The actions are to skip letter i, to copy it, or to
-write a letter. Skipping the end of the lemma stops. All values are log-probabilities, and the first axis of a mass is i.
+write a letter. Skipping the end of the lemma stops. Values are log-probabilities. A mass has i as its first axis.
 """
 
 import jax

@@ -1,7 +1,7 @@
 """The edit transducer and the hyphenation head."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -163,5 +163,5 @@ def blank(shape: Shape) -> tuple[nnx.GraphDef, dict[str, tuple[int, ...]]]:
 
 
 def assemble(shape: Shape, weights: Inputs) -> InflectionNetwork | HyphenationNetwork:
-    state = nnx.from_flat_state({tuple(name.split(".")): weight for name, weight in weights.items()})
-    return nnx.merge(blank(shape)[0], state)
+    flat: Any = {tuple(name.split(".")): weight for name, weight in weights.items()}
+    return nnx.merge(blank(shape)[0], nnx.from_flat_state(flat))

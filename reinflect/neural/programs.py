@@ -1,4 +1,4 @@
-"""Running kernels. Traced and compiled programs are kept in the user's cache, so a later process starts without Flax."""
+"""Running kernels. Traced and compiled programs stay in the user's cache, so a later process starts without Flax."""
 
 import hashlib
 import os

@@ -96,5 +96,7 @@ def read(path: Path) -> dict[str, Any]:
             hyphenator = Hyphenator(_members("hyphenator", described, tensors))
         known = list(map(Row._make, zip(*contents["known"], strict=True)))
         return {"inflector": inflector, "hyphenator": hyphenator, "known": known, **contents["notes"]}
+    except ReinflectError:
+        raise
     except (SafetensorError, KeyError, TypeError, ValueError) as error:
         raise ReinflectError(f"{path} is damaged, or is not a reinflect model.") from error

@@ -58,7 +58,7 @@ def _unflatten(vector: np.ndarray, like: Weights) -> Weights:
 
 
 class Training:
-    """On a CPU the members take a thread each. On accelerators they are one batched program, spread over the devices."""
+    """On a CPU each member takes a thread. On accelerators they are one batched program, spread over the devices."""
 
     def __init__(self, shape: Shape, recipe: Recipe, pupils: Sequence[Pupil], options: Options, identity: str) -> None:
         self.shape, self.recipe, self.pupils, self.options, self.identity = shape, recipe, pupils, options, identity
