@@ -66,8 +66,8 @@ class Calibration:
 
     sure: float = 0.999  # the first member answers alone when its best form is at least this likely
     sure_accuracy: float = 0.99
-    weights: Sequence[float] = ()  # of `ranking.CLUES`
-    weights_alone: Sequence[float] = ()  # the same when the training forms are left out, and with them the analogies
+    weights: dict[str, float] = field(default_factory=dict)  # of `ranking.CLUES`
+    weights_alone: dict[str, float] = field(default_factory=dict)  # the same for a model without its training forms
 
 
 @dataclass(frozen=True)

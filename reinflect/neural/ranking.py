@@ -1,6 +1,6 @@
 """Turning what the members and the analogies say of a row's candidates into calibrated probabilities."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -25,18 +25,18 @@ def clues(scores: np.ndarray, mirrored: np.ndarray, votes: np.ndarray, lengths: 
     return table
 
 
-def probabilities(table: np.ndarray, weights: Sequence[float]) -> np.ndarray:
+def probabilities(table: np.ndarray, weights: Mapping[str, float]) -> np.ndarray:
     """Of each candidate. What they leave of 1 is the chance that none is right."""
-    logits = table @ (np.array(weights) if len(weights) else _DEFAULT)
+    logits = table @ (np.array([weights.get(clue, 0) for clue in CLUES]) if weights else _DEFAULT)
     return np.exp(logits - np.logaddexp.reduce(logits))[:-1]
 
 
-def fit(tables: Sequence[np.ndarray], right: Sequence[np.ndarray]) -> list[float]:
+def fit(tables: Sequence[np.ndarray], right: Sequence[np.ndarray]) -> dict[str, float]:
     """The weights under which the right candidates of the dev rows are likeliest."""
     from scipy.optimize import minimize
 
     if not tables:
-        return _DEFAULT.tolist()
+        return {}
     stacked = np.concatenate(tables)
     wanted = np.concatenate([np.append(marks, not marks.any()) for marks in right])
     sizes = np.array([len(table) for table in tables])
@@ -51,4 +51,5 @@ def fit(tables: Sequence[np.ndarray], right: Sequence[np.ndarray]) -> list[float
         away = weights - _DEFAULT
         return (total - hit).sum() + pull @ away**2 / 2, error @ stacked + pull * away
 
-    return minimize(loss, _DEFAULT, jac=True, method="L-BFGS-B").x.round(4).tolist()
+    best = minimize(loss, _DEFAULT, jac=True, method="L-BFGS-B").x
+    return dict(zip(CLUES, best.round(4).tolist(), strict=True))
