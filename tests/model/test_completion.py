@@ -143,6 +143,23 @@ def grid(tables, slots):
     return [Row(f"w{table}", "x", f"S{slot}") for table in tables for slot in slots]
 
 
+def test_an_interrupt_ends_the_other_trainings():
+    finished = []
+
+    class Long:
+        @classmethod
+        def fit(cls, data, options):
+            if options.seed == 1:
+                raise KeyboardInterrupt
+            for step in range(2_000_000):
+                options.progress("Training", step, 2_000_000)
+            finished.append(options.seed)
+
+    with pytest.raises(KeyboardInterrupt):
+        complete_rows(grid(range(6), [0]), grid([6], [0]), Long, Options())
+    assert finished == []
+
+
 def test_hidden_cells_have_as_little_evidence_as_the_blanks():
     given = by_item(grid(range(12), range(10)) + grid(range(12, 24), [0]))
     for fold in plan_folds(given, list(by_item(grid(range(12, 24), range(1, 10)))), 6, 1):
