@@ -21,8 +21,8 @@ Given = Mapping[Item, Sequence[Row]]
 """The rows of each filled cell."""
 
 FOLDS = 4
-NETWORK_SETTINGS = {"holdout": "0", "members": "1"}
-"""The folds hold out cells themselves, and together they are the ensemble."""
+NETWORK_SETTINGS = {"holdout": "0", "members": "1", "length": "0.4"}
+"""The folds hold out cells themselves, and together they are the ensemble, so each trains briefly."""
 
 _ROUNDS = 3
 _LEAST_CORRELATION = 0.05  # between two errors in one table; assumed, since a few errors cannot measure it

@@ -50,8 +50,10 @@ class Rehearsal:
         self.tables, self.blind = tables, blind
         rows = tables.examples.rows
         sizes = Counter(map(table_of, [*rows, *given]))
-        self.counts = np.array([sizes[table_of(row)] for row in dev] or [0, 1, 2, _MOST_CONSIDERED])
-        if np.log1p(self.counts).mean() > 0.8 * np.log(tables.size[tables.table]).mean():  # dev is like train already
+        self.counts = np.array([sizes[table_of(row)] for row in dev] or [0, 1, 3, *[_MOST_CONSIDERED] * 3])
+        if (
+            dev and np.log1p(self.counts).mean() > 0.8 * np.log(tables.size[tables.table]).mean()
+        ):  # dev is like train already
             self.counts = np.array([_MOST_CONSIDERED])
         wanted = set(map(table_of, dev))
         shown = Counter(features(row.tags) for row in [*rows, *given] if table_of(row) in wanted)

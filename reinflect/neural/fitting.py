@@ -28,23 +28,18 @@ from reinflect.system import Dataset, Options
 log = logging.getLogger("reinflect")
 Details = dict[str, Any]
 
-_DEV_ROWS = 3000  # scored for checkpoints and calibration; more change little
+_DEV_ROWS, _CHECKED_ROWS = 12_000, 4000  # for calibration and for each checkpoint; more change little
 _SLACK = 12  # letters by which a form may outgrow any in training
-_THRESHOLDS = (0.9, 0.97, 0.99, 0.997, 0.999, 0.9999)
+_THRESHOLDS = (0.97, 0.99, 0.997, 0.999, 0.9997, 0.9999)
 
 
-def _sample(rows: Sequence[Row]) -> list[Row]:
-    """Dev items spread over the whole set, with all their variants."""
-    items = list(dict.fromkeys((row.lemma, row.tags) for row in rows))
-    kept = {items[place] for place in np.random.default_rng(0).permutation(len(items))[:_DEV_ROWS]}
-    return [row for row in rows if (row.lemma, row.tags) in kept]
-
-
-def _answers(rows: Sequence[Row]) -> dict[Row, set[str]]:
+def _answers(rows: Sequence[Row], most: int) -> dict[Row, set[str]]:
+    """A sample of the dev items, each with its right forms."""
     answers = defaultdict(set)
-    for row in _sample(rows):
-        answers[row._replace(form="")].add(row.form)
-    return dict(answers)
+    for lemma, form, tags in rows:
+        answers[Row(lemma, "", tags)].add(form)
+    items = list(answers.items())
+    return dict(items[place] for place in np.random.default_rng(0).permutation(len(items))[:most])
 
 
 def _worth_reading(train: Sequence[Row], dev: Sequence[Row], given: Sequence[Row]) -> int:
@@ -102,12 +97,12 @@ def fit_inflector(data: Dataset, options: Options, parent: Inflector | None) -> 
         evidence=recipe.evidence,
     )
     growth = max(0, *(len(row.form) - len(row.lemma) for row in train)) + _SLACK
-    answers, memory = _answers(dev), Memory(data.train, vocabulary)
+    answers, memory = _answers(dev, _DEV_ROWS), Memory(data.train, vocabulary)
     known = memory.known(list(answers), Memory(data.dev_known, vocabulary))
 
     def accuracy(member: Member, weights: dict[str, np.ndarray]) -> float:
-        beams = replace(member, weights=weights).search(list(answers), known, 1, growth)
-        return 100 * sum(beam[0][0] in forms for beam, forms in zip(beams, answers.values(), strict=True)) / len(beams)
+        beams = replace(member, weights=weights).search(list(answers)[:_CHECKED_ROWS], known, 1, growth)
+        return 100 * sum(beam[0][0] in forms for beam, forms in zip(beams, answers.values(), strict=False)) / len(beams)
 
     members, pupils, batches = [], [], {}
     for number in range(recipe.members):
@@ -133,7 +128,7 @@ def _calibrated(inflector: Inflector, answers: dict[Row, set[str]], known: Known
     beams = inflector.members[0].search(rows, known, 1, inflector.growth)
     chance = np.exp([beam[0][1] for beam in beams])
     alone = np.array([beam[0][0] in answers[row] for row, beam in zip(rows, beams, strict=True)])
-    sure = next((least for least in _THRESHOLDS if _is_safe(alone[chance >= least])), 1.1)
+    sure = next((least for least in _THRESHOLDS if _is_safe(alone[chance >= least], alone)), 1.1)
     accuracy = (alone[chance >= sure].sum() + 0.99) / ((chance >= sure).sum() + 1)
     unsure = [row for row, own in zip(rows, chance, strict=True) if own < sure]
     found = inflector.candidates(unsure, known, memory.analogy)
@@ -144,9 +139,9 @@ def _calibrated(inflector: Inflector, answers: dict[Row, set[str]], known: Known
     return replace(inflector, calibration=Calibration(sure, round(float(accuracy), 6), *weights))
 
 
-def _is_safe(right: np.ndarray) -> bool:
+def _is_safe(right: np.ndarray, everywhere: np.ndarray) -> bool:
     """Whether answers like these are too rarely wrong for an ensemble to gain on them."""
-    return bool((~right).sum() + 0.5 <= 0.005 * len(right))
+    return bool((~right).sum() + 0.5 <= 0.01 * len(right) and (~right).sum() <= 0.2 * (~everywhere).sum())
 
 
 def fit_hyphenator(data: Dataset, options: Options, parent: Hyphenator | None) -> tuple[Hyphenator, Details]:
@@ -159,7 +154,7 @@ def fit_hyphenator(data: Dataset, options: Options, parent: Hyphenator | None) -
         recipes.choose("hyphenation", len(data.train), 0, 0, options.effort, options.settings), parents
     )
     shape = Shape(round_up(len(vocabulary.letters) + FIRST_LETTER, 128), recipe.hidden, recipe.embedding)
-    words, answers = Words(data.train, vocabulary), _answers(data.dev)
+    words, answers = Words(data.train, vocabulary), _answers(data.dev, _CHECKED_ROWS)
 
     def accuracy(weights: dict[str, np.ndarray]) -> float:
         guesses = Hyphenator([Member(vocabulary, shape, weights)]).predict([row.lemma for row in answers])

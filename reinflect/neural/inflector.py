@@ -86,7 +86,8 @@ class Inflector:
         """Attested forms come back as they are. The ensemble works only where the first member is unsure."""
         rows = spelled([Row(lemma, "", tags) for lemma, _, tags in rows], self.vocabulary)
         known = memory.known(rows, given)
-        answers = {row: _attested(row, known) for row in rows}
+        attested = _by_cell(known)
+        answers = {row: attested.get((table_of(row), features(row.tags)), []) for row in rows}
         open_rows = [row for row, guesses in answers.items() if not guesses]
         width = 1 if nbest == 1 else max(BEAM, nbest)
         beams = dict(zip(open_rows, self.members[0].search(open_rows, known, width, self.growth), strict=True))
@@ -121,18 +122,12 @@ class Inflector:
         scores = np.stack([self._scores(number, pairs, rows, beams, known) for number in range(len(self.members))])
         mirrored = np.array([member.mirrored for member in self.members])
         parts = np.split(scores, np.cumsum([len(own) for own in forms])[:-1], axis=1)
-        return [
-            (
-                own,
-                ranking.clues(
-                    part,
-                    mirrored,
-                    np.array([[side.get(form, 0) for side in shares] for form in own]),
-                    np.array([len(form) for form in own]),
-                ),
-            )
-            for own, part, shares in zip(forms, parts, votes, strict=True)
-        ]
+        found = []
+        for row, own, part, sides in zip(rows, forms, parts, votes, strict=True):
+            shares = np.array([[side.get(form, 0) for side in sides] for form in own])
+            analogies = np.column_stack([shares, shares.any(1), [analogy.precedent(row, form) for form in own]])
+            found.append((own, ranking.clues(row, own, part, mirrored, analogies)))
+        return found
 
     def score(self, rows: Sequence[Row], memory: Memory, given: Memory) -> list[float]:
         """The members' mean log-probability of each row's form."""
@@ -159,10 +154,12 @@ class Inflector:
         return [Guess(*guess) for guess in distinct.items()]
 
 
-def _attested(row: Row, known: Known) -> list[Guess]:
-    slot = features(row.tags)
-    forms = dict.fromkeys(other.form for other in known[table_of(row)] if features(other.tags) == slot)
-    return [Guess(form, 1.0) for form in forms]
+def _by_cell(known: Known) -> dict[object, list[Guess]]:
+    cells: dict[object, list[Guess]] = defaultdict(list)
+    for table, rows in known.items():
+        for row in rows:
+            cells[table, features(row.tags)].append(Guess(row.form, 1.0))
+    return cells
 
 
 def _from_beam(beam: list[Scored], accuracy: float) -> list[Guess]:

@@ -88,12 +88,17 @@ def _load(path: Path, trace: Callable[[], export.Exported]) -> Callable[..., Any
 def run(name: str, shape: Shape, weights: Mapping[str, Any], batch: Mapping[str, Any], **fixed: int) -> Any:
     """The result of a kernel, which is compiled once for each size of batch."""
     key = (name, shape, *fixed.items(), *((field, array.shape) for field, array in batch.items()))
-    if key in _ready:
-        return _ready[key](weights, batch)
+    with jax.enable_x64(False):  # whatever the calling program chose
+        if key in _ready:
+            return _ready[key](weights, batch)
+        return _first_run(key, lambda: kernel(name, shape, **fixed), weights, batch)
+
+
+def _first_run(key: tuple[object, ...], function: Callable[[], Any], *arguments: Any) -> Any:
     with _locks.setdefault(key, threading.Lock()):
         program = _ready.get(key) or _load(
-            _folder() / _digest(repr(key).encode()), lambda: export.export(kernel(name, shape, **fixed))(weights, batch)
+            _folder() / _digest(repr(key).encode()), lambda: export.export(function())(*arguments)
         )
-        result = program(weights, batch)
+        result = program(*arguments)
         _ready[key] = program
     return result

@@ -4,23 +4,28 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-CLUES = ("rightward", "leftward", "mixture", "ending", "beginning", "analogous", "length", "other")
-ANALOGY_CLUES = ("ending", "beginning", "analogous")
-_DEFAULT = np.array([0.4, 0.4, 0.2, 0, 0, 0, 0, -4])
+from reinflect.data.rows import Row
+
+ANALOGY_CLUES = ("ending", "beginning", "analogous", "own_affix", "other_affix", "borrowed_affix")
+CLUES = ("rightward", "leftward", "mixture", *ANALOGY_CLUES, "unchanged", "length", "other")
+_DEFAULT = np.array([0.35, 0.2, 0.2, 1.0, 0.1, 0.2, 0, 0, -0.8, 0, 0, -3])  # near the mean of the panel's fits
 _PULL = 4.0  # towards the default weights, which matters when there are few dev rows
 _FLOOR = -30.0
 
 
-def clues(scores: np.ndarray, mirrored: np.ndarray, votes: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """A row for each candidate and a last one for "none of these", with a column for each of `CLUES`.
+def clues(
+    row: Row, forms: Sequence[str], scores: np.ndarray, mirrored: np.ndarray, analogies: np.ndarray
+) -> np.ndarray:
+    """A line for each candidate and a last one for "none of these", with a column for each of `CLUES`.
 
-    `scores` are log-probabilities [member, candidate], and `votes` the two analogies' shares [candidate, 2].
+    `scores` are log-probabilities [member, candidate], and `analogies` holds `ANALOGY_CLUES` [candidate, clue].
     """
+    lengths, unchanged = np.array([(len(form), form == row.lemma) for form in forms]).T
     scores = np.maximum(scores, _FLOOR + (scores - _FLOOR) / 10)
     sides = [scores[mirrored == side].mean(0) if (mirrored == side).any() else scores.mean(0) for side in (False, True)]
     mixture = np.logaddexp.reduce(scores) - np.log(len(scores))
     table = np.zeros((len(lengths) + 1, len(CLUES)))
-    table[:-1, :-1] = np.column_stack([*sides, mixture, votes, votes.any(1), lengths - lengths[mixture.argmax()]])
+    table[:-1, :-1] = np.column_stack([*sides, mixture, analogies, unchanged, lengths - lengths[mixture.argmax()]])
     table[-1, -1] = 1
     return table
 

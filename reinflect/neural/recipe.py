@@ -1,7 +1,7 @@
 """The one recipe for every language. It depends on the amount of data and the effort, and on nothing else."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ class Recipe:
 
     steps: int
     members: int
+    length: float = 1.0  # scales the steps that the amount of data and the effort call for
     batch: int = 32
     hidden: int = 96
     embedding: int = 48
@@ -30,6 +31,7 @@ class Recipe:
     holdout: float = 0.1  # the share of rows kept as dev rows when none are given
 
 
+_FEWEST_STEPS = 400  # shortening stops here
 _LIMITS = {
     **{"steps": (1, 10**8), "members": (1, 64), "batch": (1, 4096), "hidden": (4, 2048), "embedding": (4, 1024)},
     **{"dropout": (0, 0.9), "hallucinate": (0, 1), "hide": (0, 1), "evidence": (0, 64), "mirrored": (0, 1)},
@@ -44,14 +46,14 @@ def _scaled(count: int, points: Mapping[int, float]) -> float:
 
 def choose(kind: Kind, rows: int, lemmas: int, evidence: int, effort: Effort, settings: Mapping[str, str]) -> Recipe:
     """`evidence` is how many known forms are worth reading."""
-    length, members = {"quick": (0.3, 1), "standard": (1, 2), "best": (1.5, 8)}[effort]
+    length, members = {"quick": (0.3, 1), "standard": (1, 2), "best": (1.5, 8 if rows < 50_000 else 4)}[effort]
     if kind == "hyphenation":
         steps = _scaled(rows, {100: 200, 1000: 600, 10_000: 3000, 100_000: 8000})
-        recipe = Recipe(steps=int(steps * length), members=members, batch=128, embedding=24, rate=0.008, dropout=0.1)
+        recipe = Recipe(steps=int(steps), members=members, batch=128, embedding=24, rate=0.008, dropout=0.1)
     else:
-        steps = _scaled(rows, {10: 200, 100: 500, 1000: 1800, 10_000: 7000, 300_000: 20_000})
+        steps = _scaled(rows, {10: 200, 100: 500, 1000: 1800, 10_000: 7000, 40_000: 8000, 300_000: 18_000})
         recipe = Recipe(
-            steps=int(steps * length),
+            steps=int(steps),
             members=members,
             dropout=_scaled(rows, {1000: 0.3, 10_000: 0.2, 100_000: 0.1}),
             hallucinate=_scaled(lemmas, {100: 0.8, 1000: 0.4, 5000: 0.1}),
@@ -59,6 +61,10 @@ def choose(kind: Kind, rows: int, lemmas: int, evidence: int, effort: Effort, se
             evidence=evidence,
         )
     recipe = override(recipe, settings)
+    if "steps" not in settings:
+        recipe = replace(
+            recipe, steps=max(min(recipe.steps, _FEWEST_STEPS), int(recipe.steps * length * recipe.length))
+        )
     for name, (least, most) in _LIMITS.items():
         if not least <= getattr(recipe, name) <= most:
             raise ReinflectError(f"The setting {name} must lie between {least} and {most}.")

@@ -10,7 +10,7 @@ Batch = dict[str, np.ndarray]
 
 # Padded (lemma, form) lengths. The last holds the longest word allowed, even if each letter decomposes into four.
 RUNGS = np.array(
-    [(8, 12), (12, 16), (16, 20), (20, 28), (28, 40), (40, 56), (64, 80), (128, 160), (256, 288), (1024, 1056)]
+    [(8, 12), (12, 16), (16, 20), (20, 28), (28, 40), (40, 56), (64, 80), (128, 160), (256, 288), (1024, 1280)]
 )
 _MOST_CELLS = 64 * 40 * 56  # lattice cells in a batch
 

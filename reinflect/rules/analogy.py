@@ -2,15 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from os.path import commonprefix
+from functools import cached_property
 
 from rapidfuzz.distance import Levenshtein
 
 from reinflect.data.rows import Row
 from reinflect.data.tags import features
+from reinflect.rules.alignment import shared_start
 
 _CONTEXT = 6  # letters of the lemma's ending that are compared
 _MOST_ROWS = 3000  # of one slot; more change little
+_SPARSE = 3000  # rows; in more, a change seen in another slot says little
 _PRIOR = 0.7  # how many rows the opinion of a shorter ending is worth
 
 Change = tuple[str, str, str, str]
@@ -19,7 +21,7 @@ Change = tuple[str, str, str, str]
 
 def change_of(lemma: str, form: str) -> Change:
     """What lies on either side of the longest piece that the two words share."""
-    blocks = [(len(commonprefix([lemma, form])), 0, 0)]
+    blocks = [(shared_start(lemma, form), 0, 0)]
     blocks += [(block.size, block.a, block.b) for block in Levenshtein.opcodes(lemma, form).as_matching_blocks()]
     size, start, first = max(blocks, key=lambda block: block[0] + 2 * (block[1] == block[2] == 0 < block[0]))
     return lemma[:start], form[:first], lemma[start + size :], form[first + size :]
@@ -57,6 +59,25 @@ class Analogy:
         for row in rows:
             self.rows[features(row.tags)].append(row)
         self.slots: dict[tuple[frozenset[str], int], _Slot] = {}
+
+    @cached_property
+    def _uses(self) -> dict[tuple[str, str], set[frozenset[str]]]:
+        """The slots in which each new beginning and ending was seen."""
+        uses = defaultdict(set)
+        if sum(map(len, self.rows.values())) <= _SPARSE:
+            for slot, rows in self.rows.items():
+                for lemma, form, _ in rows:
+                    uses[change_of(lemma, form)[1::2]].add(slot)
+        return uses
+
+    def precedent(self, row: Row, form: str) -> tuple[bool, bool, bool]:
+        """Whether the form's affixes were seen in its slot, only in other slots, or in others while its own is new.
+
+        A network with few rows tends to answer a new slot with the form of a similar one, which is rarely right.
+        """
+        slot = features(row.tags)
+        slots = self._uses.get(change_of(row.lemma, form)[1::2], ()) if self._uses else ()
+        return slot in slots, bool(slots) and slot not in slots, bool(slots) and slot not in self.rows
 
     def forms(self, row: Row, mirrored: bool = False) -> dict[str, float]:
         """Forms with their shares of the vote, judged by the lemma's ending or, if mirrored, by its beginning."""

@@ -2,7 +2,9 @@ import json
 import math
 import unicodedata
 from dataclasses import replace
+from pathlib import Path
 
+import jax
 import numpy as np
 import pytest
 from safetensors.numpy import load_file, save_file
@@ -180,3 +182,13 @@ def test_hyphenation_adds_hyphens_and_nothing_else(toy, tmp_path):
     odd = ["BAKTUMA", "", "a", "İbe\u0301tİ", "ж語🙂"]
     assert [word.replace("-", "") for word in model.hyphenate(odd)] == odd
     assert model.hyphenate(odd)[0] == "BAK-TU-MA"
+
+
+def test_a_model_of_format_1_opens_whole_and_predicts_as_it_did():
+    model = Transducer.load(Path(__file__).parent / "stored" / "format-1.safetensors")
+    assert (len(model.known), model.known[0]) == (240, Row("badar", "bado", "V;PRS;1"))
+    assert model.slots == ["V;PRS;1", "V;PRS;2", "V;NEG;2"]
+    with jax.enable_x64(True):  # a calling program's choice must not matter
+        assert model.predict([Row("tubar", "", "V;NEG;2")]) == [[("no tube", pytest.approx(0.9953, abs=1e-3))]]
+    assert model.score([Row("tubar", "tubo", "V;PRS;2")]) == [pytest.approx(-19.89, abs=0.05)]
+    assert model.hyphenate(["baktuma"]) == ["bak-tu-ma"]

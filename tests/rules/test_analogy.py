@@ -1,0 +1,38 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from reinflect.data.rows import Row
+from reinflect.rules.analogy import Analogy, change_of
+
+ROWS = [
+    Row("cantar", "canté", "V;PST"),
+    Row("hablar", "hablé", "V;PST"),
+    Row("mirar", "miré", "V;PST"),
+    Row("tocar", "toqué", "V;PST"),
+    Row("mirar", "no mires", "V;NEG"),
+]
+
+
+@given(st.text("abc", min_size=1, max_size=6), st.text("abc", min_size=1, max_size=6))
+def test_a_lemma_in_training_gets_its_own_form_back(lemma, form):
+    assert list(Analogy([Row(lemma, form, "V")]).forms(Row(lemma, "", "V"))) == [form]
+
+
+def test_a_change_has_both_sides():
+    assert change_of("machen", "gemacht") == ("", "ge", "en", "t")
+
+
+@pytest.mark.parametrize(("lemma", "tags", "form"), [("sacar", "PST;V", "saqué"), ("andar", "V;PST", "andé")])
+def test_the_longest_shared_ending_wins(lemma, tags, form):
+    shares = Analogy(ROWS).forms(Row(lemma, "", tags))
+    assert max(shares, key=shares.get) == form
+    assert sum(shares.values()) < 1
+
+
+def test_a_new_slot_has_no_analogy_and_borrows_affixes():
+    analogy = Analogy(ROWS)
+    assert analogy.forms(Row("andar", "", "V;FUT")) == {}
+    assert analogy.precedent(Row("andar", "", "V;FUT"), "andé") == (False, True, True)
+    assert analogy.precedent(Row("andar", "", "V;PST"), "andé") == (True, False, False)
+    assert analogy.precedent(Row("andar", "", "V;PST"), "no andes") == (False, True, False)
