@@ -139,7 +139,7 @@ def test_a_bad_setting_is_named(key, value):
 def test_ranking_learns_to_trust_the_clue_that_is_right():
     table = np.zeros((3, len(ranking.CLUES)))
     table[0, ranking.CLUES.index("ending")] = table[2, ranking.CLUES.index("other")] = 1
-    table[0, ranking.CLUES.index("rightward")] = -1
+    table[0, ranking.CLUES.index("rightward")] = -5
     right = [np.array([True, False])] * 800 + [np.array([False, True])] * 100 + [np.array([False, False])] * 100
     assert ranking.probabilities(table, {}).argmax() == 1
     assert ranking.probabilities(table, ranking.fit([table] * 1000, right)) == pytest.approx([0.8, 0.1], abs=0.02)
