@@ -19,6 +19,7 @@ from reinflect.model.completion_folds import Estimate, Fold, estimate, plan_fold
 from reinflect.system import Guess, Options, System
 
 _PARTS = 6  # each model goes without one in so many cells
+_LARGE = 400  # cells, past which two folds measure enough
 _CANDIDATES = 4
 _LEAST_ALTERNATIVE = 0.01
 _QUESTIONS = 10
@@ -36,8 +37,7 @@ class Completion:
 def complete_rows(rows: Sequence[Row], blanks: Sequence[Row], system: type[System], options: Options) -> Completion:
     """Guess the blanks from the given rows, in NFC.
 
-    Each of a few models trains without some cells, which measures it. The guesses are the models' average, with all
-    the given forms as evidence.
+    One model trains on every cell and guesses. A few more each train without some cells, to measure the accuracy.
     """
     given = by_item(dict.fromkeys(Row(*map(nfc, row)) for row in rows))
     queries = {item(row): Row(nfc(row.lemma), "", nfc(row.tags)) for row in blanks}
@@ -54,12 +54,13 @@ def complete_rows(rows: Sequence[Row], blanks: Sequence[Row], system: type[Syste
             asked = [given[cell][0]._replace(form="") for cell in cells]
             for cell, (best, *_) in zip(cells, model.predict(asked, rows_without(given, set(cells))), strict=True):
                 right[cell] = any(nfc(best.form) == row.form for row in given[cell])
-        return right, model.predict([queries[cell] for cell in answerable], rows_without(given, set()), _CANDIDATES)
+        wanted = [] if fold.hidden else [queries[cell] for cell in answerable]
+        return right, model.predict(wanted, rows_without(given, set()), _CANDIDATES)
 
-    folds = plan_folds(given, answerable, _PARTS, options.seed)
+    folds = [Fold([]), *plan_folds(given, answerable, _PARTS, options.seed)[: 2 if len(given) > _LARGE else None]]
     results = run_folds(system, given, folds, options, use) if answerable else []
-    votes = zip(*(answers for _, answers in results), strict=True)
-    guesses = {cell: best for cell, lists in zip(answerable, votes, strict=True) if (best := _averaged(lists))}
+    answers = results[0][1] if results else []
+    guesses = {cell: best for cell, found in zip(answerable, answers, strict=True) if (best := _tidied(found))}
     right = {cell: outcome for outcomes, _ in results for cell, outcome in outcomes.items()}
 
     unseen = list({cell[1]: cell for cell in reversed(queries) if cell[1] not in slots}.values())[::-1]
@@ -67,12 +68,11 @@ def complete_rows(rows: Sequence[Row], blanks: Sequence[Row], system: type[Syste
     return Completion(guesses, estimate(right, given, list(guesses)), (unseen + doubtful)[:_QUESTIONS])
 
 
-def _averaged(lists: Sequence[Sequence[Guess]]) -> list[Guess]:
+def _tidied(guesses: Sequence[Guess]) -> list[Guess]:
     totals: dict[str, float] = {}
-    for guesses in lists:
-        for form, probability in guesses:
-            if form := nfc(form.strip()):
-                totals[form] = totals.get(form, 0) + probability / len(lists)
+    for form, probability in guesses:
+        if form := nfc(form.strip()):
+            totals[form] = totals.get(form, 0) + probability
     ranked = sorted(totals.items(), key=lambda pair: -pair[1])
     kept = ranked[:1] + [pair for pair in ranked[1:_CANDIDATES] if pair[1] >= _LEAST_ALTERNATIVE]
     return [Guess(form, min(probability, 1.0)) for form, probability in kept]

@@ -21,8 +21,8 @@ Given = Mapping[Item, Sequence[Row]]
 """The rows of each filled cell."""
 
 FOLDS = 4
-NETWORK_SETTINGS = {"holdout": "0", "members": "1", "length": "0.4"}
-"""The folds hold out cells themselves, and together they are the ensemble, so each trains briefly."""
+NETWORK_SETTINGS = {"holdout": "0", "length": "0.4"}
+"""The folds hold out cells themselves, and a few dozen tables are soon learnt."""
 
 _ROUNDS = 3
 _LEAST_CORRELATION = 0.05  # between two errors in one table; assumed, since a few errors cannot measure it
@@ -72,7 +72,7 @@ def plan_folds(given: Given, blanks: Sequence[Item], parts: int, seed: int) -> l
         for index, cell in enumerate(cells):
             folds[turn % parts].rounds[index // parts % _ROUNDS].append(cell)
             turn += 1
-    return [fold if len(fold.hidden) < len(given) else Fold([]) for fold in folds[:FOLDS]]
+    return [fold for fold in folds[:FOLDS] if 0 < len(fold.hidden) < len(given)]
 
 
 def rows_without(given: Given, hidden: set[Item]) -> list[Row]:
@@ -82,7 +82,12 @@ def rows_without(given: Given, hidden: set[Item]) -> list[Row]:
 def run_folds(
     system: type[System], given: Given, folds: Sequence[Fold], options: Options, use: Callable[[System, Fold], T]
 ) -> list[T]:
-    """Train a model a fold, side by side, and return what `use` makes of each."""
+    """Train a model a fold, side by side, and return what `use` makes of each.
+
+    A fold that hides cells only measures, so it trains at quick effort, which needs no further shortening.
+    """
+    settings = {key: value for key, value in options.settings.items() if key != "length"}
+    brief = replace(options, effort="quick", settings=settings)
     done = [0.0] * len(folds)
     stopped = Event()
 
@@ -94,7 +99,8 @@ def run_folds(
             options.progress("Training", int(100 * sum(done)), 100 * len(folds))
 
         data = Dataset(train=rows_without(given, folds[index].hidden))
-        return use(system.fit(data, replace(options, seed=options.seed + index, progress=progress)), folds[index])
+        own = brief if folds[index].hidden else options
+        return use(system.fit(data, replace(own, seed=options.seed + index, progress=progress)), folds[index])
 
     pool = ThreadPoolExecutor(min(len(folds), os.cpu_count() or 1))
     try:

@@ -16,7 +16,7 @@ from reinflect.neural import recipe as recipes
 from reinflect.neural.decoding import Known, Member
 from reinflect.neural.examples import Examples, table_of, written_letters
 from reinflect.neural.hyphenator import Hyphenator, Words, folded
-from reinflect.neural.inflector import Calibration, Inflector, Memory, spelled
+from reinflect.neural.inflector import NEVER_SURE, Calibration, Inflector, Memory, spelled
 from reinflect.neural.recipe import Recipe
 from reinflect.neural.sampling import InflectionBatches, Schedule
 from reinflect.neural.shapes import Shape, round_up
@@ -29,6 +29,7 @@ log = logging.getLogger("reinflect")
 Details = dict[str, Any]
 
 _DEV_ROWS, _CHECKED_ROWS = 12_000, 4000  # for calibration and for each checkpoint; more change little
+_FEW_ROWS = 5000  # a network trained on fewer is too often sure and wrong
 _SLACK = 12  # letters by which a form may outgrow any in training
 _THRESHOLDS = (0.97, 0.99, 0.997, 0.999, 0.9997, 0.9999)
 
@@ -119,7 +120,11 @@ def fit_inflector(data: Dataset, options: Options, parent: Inflector | None) -> 
         )
     weights, details = _train(shape, recipe, pupils, data, options)
     inflector = Inflector([replace(member, weights=own) for member, own in zip(members, weights, strict=True)], growth)
-    return (_calibrated(inflector, answers, known, memory) if dev else inflector), details
+    if dev:
+        return _calibrated(inflector, answers, known, memory), details
+    return replace(inflector, calibration=Calibration(sure=NEVER_SURE)) if len(
+        train
+    ) < _FEW_ROWS else inflector, details
 
 
 def _calibrated(inflector: Inflector, answers: dict[Row, set[str]], known: Known, memory: Memory) -> Inflector:
@@ -128,7 +133,7 @@ def _calibrated(inflector: Inflector, answers: dict[Row, set[str]], known: Known
     beams = inflector.members[0].search(rows, known, 1, inflector.growth)
     chance = np.exp([beam[0][1] for beam in beams])
     alone = np.array([beam[0][0] in answers[row] for row, beam in zip(rows, beams, strict=True)])
-    sure = next((least for least in _THRESHOLDS if _is_safe(alone[chance >= least], alone)), 1.1)
+    sure = next((least for least in _THRESHOLDS if _is_safe(alone[chance >= least], alone)), NEVER_SURE)
     accuracy = (alone[chance >= sure].sum() + 0.99) / ((chance >= sure).sum() + 1)
     unsure = [row for row, own in zip(rows, chance, strict=True) if own < sure]
     found = inflector.candidates(unsure, known, memory.analogy)

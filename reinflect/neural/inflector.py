@@ -18,7 +18,8 @@ from reinflect.rules.analogy import Analogy
 from reinflect.system import Guess
 
 BEAM = 4
-_ANALOGIES = 2  # candidates from each of the two analogies
+NEVER_SURE = 1.1
+_ANALOGIES = 2  # candidates from each of the three analogies
 _PROPOSERS = 4  # members whose beams are searched; all members score
 
 
@@ -112,7 +113,10 @@ class Inflector:
             return []
         proposers = self.members[first is not None : _PROPOSERS]
         beams = [*([first] if first else []), *(member.search(rows, known, BEAM, self.growth) for member in proposers)]
-        votes = [(analogy.forms(row), analogy.forms(row, mirrored=True)) for row in rows]
+        votes = [
+            (analogy.forms(row), analogy.forms(row, True), analogy.forms_from(row, known[table_of(row)]))
+            for row in rows
+        ]
         forms = []
         for number, shares in enumerate(votes):
             proposed = [form for member in beams for form, _ in member[number]]

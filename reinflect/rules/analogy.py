@@ -1,5 +1,6 @@
 """Inflecting by analogy: do to a lemma what was done to the training lemmas that end, or begin, like it."""
 
+import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -13,6 +14,7 @@ from reinflect.rules.alignment import shared_start
 _CONTEXT = 6  # letters of the lemma's ending that are compared
 _MOST_ROWS = 3000  # of one slot; more change little
 _SPARSE = 3000  # rows; in more, a change seen in another slot says little
+_SOURCES = 8  # known forms that vote, the nearest in tags
 _PRIOR = 0.7  # how many rows the opinion of a shorter ending is worth
 
 Change = tuple[str, str, str, str]
@@ -58,7 +60,7 @@ class Analogy:
         self.rows: dict[frozenset[str], list[Row]] = defaultdict(list)
         for row in rows:
             self.rows[features(row.tags)].append(row)
-        self.slots: dict[tuple[frozenset[str], int], _Slot] = {}
+        self.slots: dict[tuple[frozenset[str], object], _Slot] = {}
 
     @cached_property
     def _uses(self) -> dict[tuple[str, str], set[frozenset[str]]]:
@@ -78,6 +80,26 @@ class Analogy:
         slot = features(row.tags)
         slots = self._uses.get(change_of(row.lemma, form)[1::2], ()) if self._uses else ()
         return slot in slots, bool(slots) and slot not in slots, bool(slots) and slot not in self.rows
+
+    def forms_from(self, row: Row, known: Sequence[Row]) -> dict[str, float]:
+        """Forms made from known ones, as in the training lemmas that have both slots. Clear votes weigh most."""
+        slot = features(row.tags)
+        shares: dict[str, float] = defaultdict(float)
+        total = 1e-3
+        for other in heapq.nsmallest(_SOURCES, known, key=lambda other: len(features(other.tags) ^ slot)):
+            votes = self._between(features(other.tags), slot).forms(other.form)
+            weight = max(votes.values(), default=0) ** 8
+            total += weight
+            for form, share in votes.items():
+                shares[form] += weight * share
+        return {form: share / total for form, share in shares.items() if form}
+
+    def _between(self, source: frozenset[str], slot: frozenset[str]) -> _Slot:
+        if (slot, source) not in self.slots:
+            wanted = {row.lemma: row.form for row in self.rows.get(slot, [])[:_MOST_ROWS]}
+            rows = self.rows.get(source, [])
+            self.slots[slot, source] = _Slot((row.form, wanted[row.lemma]) for row in rows if row.lemma in wanted)
+        return self.slots[slot, source]
 
     def forms(self, row: Row, mirrored: bool = False) -> dict[str, float]:
         """Forms with their shares of the vote, judged by the lemma's ending or, if mirrored, by its beginning."""

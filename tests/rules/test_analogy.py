@@ -36,3 +36,11 @@ def test_a_new_slot_has_no_analogy_and_borrows_affixes():
     assert analogy.precedent(Row("andar", "", "V;FUT"), "andé") == (False, True, True)
     assert analogy.precedent(Row("andar", "", "V;PST"), "andé") == (True, False, False)
     assert analogy.precedent(Row("andar", "", "V;PST"), "no andes") == (False, True, False)
+
+
+def test_a_known_form_shows_the_class():
+    tables = {"lucra": ["lucrez", "lucrezi"], "juca": ["joc", "joci"], "aduna": ["adun", "aduni"]}
+    rows = [Row(lemma, form, f"V;{n}") for lemma, forms in tables.items() for n, form in enumerate(forms, 1)]
+    for given_form, form in [("fumez", "fumezi"), ("fum", "fumi")]:
+        shares = Analogy(rows).forms_from(Row("fuma", "", "V;2"), [Row("fuma", given_form, "V;1")])
+        assert max(shares, key=shares.get) == form
