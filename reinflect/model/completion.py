@@ -18,7 +18,7 @@ from reinflect.model.completion_asking import worth_asking
 from reinflect.model.completion_folds import Estimate, Fold, estimate, plan_folds, rows_without, run_folds
 from reinflect.system import Guess, Options, System
 
-_PARTS = 6  # each model goes without one in so many cells
+_PARTS = 8  # each model goes without one in so many cells
 _LARGE = 400  # cells, past which two folds measure enough
 _CANDIDATES = 4
 _LEAST_ALTERNATIVE = 0.01

@@ -14,15 +14,15 @@ import numpy as np
 
 from reinflect.data.rows import Row
 from reinflect.data.tables import Item
-from reinflect.system import Dataset, Options, System
+from reinflect.system import DEFAULT_SYSTEM, Dataset, Options, System, find_system
 
 T = TypeVar("T")
 Given = Mapping[Item, Sequence[Row]]
 """The rows of each filled cell."""
 
 FOLDS = 4
-NETWORK_SETTINGS = {"holdout": "0", "length": "0.4"}
-"""The folds hold out cells themselves, and a few dozen tables are soon learnt."""
+NETWORK_SETTINGS = {"holdout": "0"}
+"""The folds hold out cells themselves."""
 
 _ROUNDS = 3
 _LEAST_CORRELATION = 0.05  # between two errors in one table; assumed, since a few errors cannot measure it
@@ -84,10 +84,9 @@ def run_folds(
 ) -> list[T]:
     """Train a model a fold, side by side, and return what `use` makes of each.
 
-    A fold that hides cells only measures, so it trains at quick effort, which needs no further shortening.
+    A fold that hides cells only measures, so a network trains one member for it.
     """
-    settings = {key: value for key, value in options.settings.items() if key != "length"}
-    brief = replace(options, effort="quick", settings=settings)
+    brief = replace(options, settings={**options.settings, "members": "1"}) if system is find_system(DEFAULT_SYSTEM) else options
     done = [0.0] * len(folds)
     stopped = Event()
 

@@ -8,9 +8,7 @@ from reinflect.data.rows import Row
 
 ANALOGY_CLUES = ("ending", "beginning", "known", "analogous", "own_affix", "other_affix", "borrowed_affix")
 CLUES = ("rightward", "leftward", "mixture", *ANALOGY_CLUES, "unchanged", "length", "other")
-_DEFAULT = np.array(
-    [0.3, 0.15, 0.15, 0.8, 0.1, 2.5, 0.2, 0.5, -0.2, -0.8, 0, 0, -2]
-)  # near the mean of fits on dev sets
+_DEFAULT = np.array([0.3, 0.15, 0.15, 0.5, 0, 2.4, 0.1, -0.1, -0.7, -0.8, 0, 0, -2.5])  # near fits on dev sets
 _PULL = 4.0  # towards the default weights, which matters when there are few dev rows
 _FLOOR = -30.0
 

@@ -16,7 +16,6 @@ class Recipe:
 
     steps: int
     members: int
-    length: float = 1.0  # scales the steps that the amount of data and the effort call for
     batch: int = 32
     hidden: int = 96
     embedding: int = 48
@@ -51,20 +50,17 @@ def choose(kind: Kind, rows: int, lemmas: int, evidence: int, effort: Effort, se
         steps = _scaled(rows, {100: 200, 1000: 600, 10_000: 3000, 100_000: 8000})
         recipe = Recipe(steps=int(steps), members=members, batch=128, embedding=24, rate=0.008, dropout=0.1)
     else:
-        steps = _scaled(rows, {10: 200, 100: 500, 1000: 1800, 10_000: 7000, 40_000: 8000, 300_000: 18_000})
+        steps = _scaled(rows, {10: 200, 100: 500, 500: 2300, 1300: 2600, 10_000: 7000, 40_000: 8000, 300_000: 18_000})
         recipe = Recipe(
             steps=int(steps),
             members=members,
             dropout=_scaled(rows, {1000: 0.3, 10_000: 0.2, 100_000: 0.1}),
             hallucinate=_scaled(lemmas, {100: 0.8, 1000: 0.4, 5000: 0.1}),
-            hide=_scaled(rows, {100: 0.05, 10_000: 0.02}),
+            hide=_scaled(rows, {100: 0.05, 500: 0.02}),
             evidence=evidence,
         )
-    recipe = override(recipe, settings)
-    if "steps" not in settings:
-        recipe = replace(
-            recipe, steps=max(min(recipe.steps, _FEWEST_STEPS), int(recipe.steps * length * recipe.length))
-        )
+    scaled = max(min(recipe.steps, _FEWEST_STEPS), int(recipe.steps * length))
+    recipe = override(replace(recipe, steps=scaled), settings)
     for name, (least, most) in _LIMITS.items():
         if not least <= getattr(recipe, name) <= most:
             raise ReinflectError(f"The setting {name} must lie between {least} and {most}.")
