@@ -86,7 +86,8 @@ def run_folds(
 
     A fold that hides cells only measures, so a network trains one member for it.
     """
-    brief = replace(options, settings={**options.settings, "members": "1"}) if system is find_system(DEFAULT_SYSTEM) else options
+    network = system is find_system(DEFAULT_SYSTEM)
+    brief = replace(options, settings={**options.settings, "members": "1"}) if network else options
     done = [0.0] * len(folds)
     stopped = Event()
 

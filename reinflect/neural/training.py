@@ -1,7 +1,9 @@
 """The training loop: an ensemble's members side by side, each keeping its best weights on dev."""
 
+import ctypes
 import json
 import math
+import platform
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -57,6 +59,14 @@ def _unflatten(vector: np.ndarray, like: Weights) -> Weights:
     return {name: piece.reshape(like[name].shape) for name, piece in zip(names, pieces, strict=True)}
 
 
+def _keep_freed_memory() -> None:
+    """Each step frees its scratch memory. If glibc hands that back, page faults take up to a fifth of the time."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, top_pad, mmap_threshold = -1, -2, -3
+        for setting, megabytes in ((trim_threshold, 128), (top_pad, 64), (mmap_threshold, 32)):
+            ctypes.CDLL(None).mallopt(setting, megabytes << 20)
+
+
 class Training:
     """On a CPU each member takes a thread. On accelerators they are one batched program, spread over the devices."""
 
@@ -73,6 +83,7 @@ class Training:
 
     def run(self) -> tuple[list[Weights], list[list[dict[str, float]]]]:
         """Each member's best weights, and its learning curve."""
+        _keep_freed_memory()
         members = range(len(self.pupils))
         if len(members) > 1 and (jax.default_backend() != "cpu" or jax.device_count() > 1):
             for step in set(self.done):

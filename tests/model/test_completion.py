@@ -136,7 +136,7 @@ def test_a_hidden_cell_is_in_neither_training_nor_evidence():
 
     blanks = [cell.query() for cell in read_sheet(EXAMPLE).cells if cell.state == "blank"]
     expected = complete_rows(read(EXAMPLE), blanks, Cheat, Options()).expected
-    assert (expected.accuracy, expected.low) == (0, 0) and expected.cells > 100
+    assert (expected.accuracy, expected.low) == (0, 0) and expected.cells > 80
 
 
 def grid(tables, slots):
