@@ -1,7 +1,7 @@
 """From a form to its lemmas and tags, and from a lemma to its part of speech."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from heapq import nlargest
@@ -16,8 +16,10 @@ from reinflect.model.profile import Profile
 from reinflect.model.slots import Bundle, Slots, part_of
 from reinflect.model.words import Lemma, Spelling, check_length, recase
 
-_PROPOSALS = 24  # for each form, the number of readings that are generated back
+_PROPOSALS = 40  # for each form, the number of readings that are generated back
 _PREFIXED_SHARE = 0.3  # of the best exact reading
+_REPEAT_SHARE = 0.25  # slots of one form are far from equally common, so each further one of a lemma counts for less
+_TIE = 0.02  # the log score that one place in the table outweighs when a lemma's slots are put in order
 _RULE_WEIGHT = 0.5  # the rule and the lemma's letters both speak for its ending, so the rule does not count in full
 
 
@@ -40,6 +42,14 @@ class Analyzer:
     @cached_property
     def _rules(self) -> statistics.Rules:
         return statistics.Rules(self._stored)
+
+    @cached_property
+    def _part_totals(self) -> Counter[str]:
+        """Rows by part of speech. A slot's prior is its share of these, so a part gains nothing by large tables."""
+        totals: Counter[str] = Counter()
+        for slot, total in self._rules.totals.items():
+            totals[part_of(slot)] += total
+        return totals
 
     @cached_property
     def _shapes(self) -> dict[str, statistics.Shapes]:
@@ -110,7 +120,8 @@ class Analyzer:
         for (lemma, bundle), times in support.items():
             if (prior := priors.get((lemma, part_of(bundle.slot)))) is not None:
                 total = max(totals[bundle.slot], 1)
-                scores[lemma, bundle] = prior + math.log(total) + _RULE_WEIGHT * math.log(times / total)
+                share = total / max(self._part_totals[part_of(bundle.slot)], total)
+                scores[lemma, bundle] = prior + math.log(share) + _RULE_WEIGHT * math.log(times / total)
         best = nlargest(_PROPOSALS, scores, key=scores.__getitem__)
         return {reading: scores[reading] for reading in (*best, *listed) if reading in scores}
 
@@ -143,12 +154,22 @@ class Analyzer:
             ],
             found,
         )
+        readings = {form: self._spread(own) for form, own in found.items()}
         return [
-            _ranked(
-                found[key].values(), [reading for prefix in prefixes for reading in found[prefix + key].values()], form
-            )
+            _ranked(readings.get(key, []), [one for prefix in prefixes for one in readings.get(prefix + key, ())], form)
             for key, form in zip(keys, typed, strict=True)
         ]
+
+    def _spread(self, readings: Mapping[tuple[str, str], Analysis]) -> list[Analysis]:
+        """Discount each lemma's further slots. Among slots that score alike, the table's first keeps its score."""
+        places = {slot: place for place, slot in enumerate(self._inflector.profile.slots)}
+        repeats: Counter[tuple[str, str]] = Counter()
+        spread = []
+        for lemma, slot in sorted(readings, key=lambda key: _TIE * places.get(key[1], 0) - readings[key].confidence):
+            reading, word = readings[lemma, slot], (lemma, part_of(slot))
+            spread.append(reading._replace(confidence=reading.confidence + repeats[word] * math.log(_REPEAT_SHARE)))
+            repeats[word] += 1
+        return spread
 
     def _try(
         self, trials: Sequence[tuple[str, Query, float]], found: dict[str, dict[tuple[str, str], Analysis]]
