@@ -28,10 +28,10 @@ class Plan(NamedTuple):
 
 PLANS = {
     "spa": Plan(
-        spanish.lexicon, {"V": 240_000, "N": 25_000, "ADJ": 15_000}, {"inflection": 24_000, "hyphenation": 4_000}
+        spanish.lexicon, {"V": 240_000, "N": 25_000, "ADJ": 25_000}, {"inflection": 22_000, "hyphenation": 3_000}
     ),
     "ron": Plan(
-        romanian.lexicon, {"V": 150_000, "N": 130_000, "ADJ": 45_000}, {"inflection": 24_000, "hyphenation": 8_000}
+        romanian.lexicon, {"V": 150_000, "N": 130_000, "ADJ": 45_000}, {"inflection": 30_000, "hyphenation": 6_000}
     ),
 }
 _WORDS = 250_000

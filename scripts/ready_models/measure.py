@@ -21,7 +21,7 @@ from reinflect.model.api import Model
 from reinflect.model.slots import part_of
 
 Item = tuple[str, str]  # lemma and slot
-_ANALYSED = 500  # forms of each part of speech
+_ANALYSED = 500  # forms drawn for each row of the table
 _PARTS = {"V": "verbs", "N": "nouns", "ADJ": "adjectives"}
 
 
@@ -80,8 +80,8 @@ def _analyses(model: Model, rows: Sequence[Row]) -> Iterator[list[str]]:
     readings: dict[tuple[str, str], set[Item]] = defaultdict(set)
     for lemma, form, slot in rows:
         readings[lemma, form].add((lemma, slot))
-    for part, label in _PARTS.items():
-        own = [row for row in rows if part_of(row.tags) == part]
+    for part, label in {"": "all forms", **_PARTS}.items():
+        own = [row for row in rows if part in ("", part_of(row.tags))]
         drawn = random.Random(1).sample(own, min(len(own), _ANALYSED))
         found = [
             [(analysis.lemma, model.inflector.slots.resolve(analysis.tags).slot) for analysis in analyses[:3]]

@@ -117,8 +117,9 @@ def _other_forms(lemma: str, listed: Mapping[str, list[str]]) -> Cells:
     forms = {INFINITIVE: f"a {lemma}", PROHIBITION: f"nu {lemma}", _PRESENT[3]: we, _PRESENT[4]: you}
     forms |= zip(TENSES["imperfect"], (imperfect + end for end in ("m", "i", "", "m", "ți", "u")), strict=True)
     if past:
-        forms |= zip(TENSES["perfect"], (past + end for end in ("i", "și", "", "răm", "răți", "ră")), strict=True)
-        forms[TENSES["perfect"][2]] = perfect
+        plural = perfect if perfect.endswith("se") else past  # `scosei`, but `scoase` and `scoaserăm`
+        perfects = (past + "i", past + "și", perfect, plural + "răm", plural + "răți", plural + "ră")
+        forms |= zip(TENSES["perfect"], perfects, strict=True)
         endings = ("sem", "seși", "se", "serăm", "serăți", "seră")
         forms |= zip(TENSES["pluperfect"], (past + end for end in endings), strict=True)
     listed_cells = {slot: cell for slot, cell in ((PARTICIPLE, participle), (GERUND, gerund)) if len(cell) == 1}

@@ -82,8 +82,26 @@ def _nouns(rows: list[Row]) -> Iterator[Entry]:
         ("ADJ", "adjectives", "feminines", nouns.adjective),
     ):
         common = {*written[listed].split(), *nouns.written(hard)}
-        for lemma in sorted(common | {row.lemma for row in rows if f"pos={part}" in features(row.tags)}):
+        lemmas = {row.lemma for row in rows if f"pos={part}" in features(row.tags)}
+        for lemma in sorted(common | lemmas | (_genderless(rows) if part == "ADJ" else set())):
             yield Entry(lemma, part, decline(lemma), common=lemma in common)
+
+
+def _genderless(rows: list[Row]) -> set[str]:
+    """Adjectives with one form for both genders, which the 2016 files lack, derived from their nouns and verbs."""
+    lemmas = {part: sorted({row.lemma for row in rows if f"pos={part}" in features(row.tags)}) for part in ("N", "V")}
+    derived = {lemma for lemma in lemmas["N"] if re.search("...(nte|ense|ista|ble|al|ar|il|cida|ata)$", lemma)}
+    for part, step, pattern, endings in (
+        ("N", 2, "ismo$", ["ista"]),
+        ("N", 4, "ón$(?<=[cs]ión)", ["onal"]),
+        ("N", 2, "(?<=ul)[ao]$", ["ar"]),
+        ("N", 3, "(?<=nt|ur|ic|ri)[ao]$", ["al"]),
+        ("V", 12, "ar$", ["able", "ante"]),
+        ("V", 5, "(?<=[^aeiou])[ei]r$", ["ible", "ente"]),
+    ):
+        bases = [re.sub(pattern, "", lemma) for lemma in lemmas[part] if re.search(pattern, lemma)]
+        derived |= {base + ending for base in bases[::step] for ending in endings}
+    return derived
 
 
 def _splices(entries: list[Entry]) -> list[str]:
