@@ -1,5 +1,6 @@
 """The `reinflect` command. Command modules import their work inside the function, so `--help` is instant."""
 
+import gc
 import io
 import logging
 import os
@@ -56,6 +57,7 @@ def _discard_output() -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command, and turn bad input into one message and exit status 2."""
+    gc.set_threshold(100_000)  # imports and rows make many objects and few cycles
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     log = logging.getLogger("reinflect")
