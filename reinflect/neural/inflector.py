@@ -128,8 +128,8 @@ class Inflector:
         parts = np.split(scores, np.cumsum([len(own) for own in forms])[:-1], axis=1)
         found = []
         for row, own, part, sides in zip(rows, forms, parts, votes, strict=True):
-            shares = np.array([[side.get(form, 0) for side in sides] for form in own])
-            analogies = np.column_stack([shares, shares.any(1), [analogy.precedent(row, form) for form in own]])
+            voted = np.array([[side.get(form, 0) for side in sides] for form in own])
+            analogies = np.column_stack([voted, voted.any(1), [analogy.precedent(row, form) for form in own]])
             found.append((own, ranking.clues(row, own, part, mirrored, analogies)))
         return found
 
