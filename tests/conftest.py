@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+import submitit  # noqa: F401 (imported later, it would close every log handler, and through absl the captured stderr)
 from hypothesis import settings
 
 from reinflect.cli.main import main
