@@ -41,7 +41,7 @@ def predict(bench: Bench) -> None:
 
 def latency(bench: Bench) -> None:
     """Commands that answer one question, and warm Python calls."""
-    model, example = bench.model(), read(bench.split("train"))[0]
+    model, example = bench.model(), read(bench.split("test"))[0]  # a training form would need no network
     commands = {
         "--help": ["--help"],
         "tasks list": ["tasks", "list"],
