@@ -12,7 +12,7 @@ import reinflect
 
 PACKAGE = Path(reinflect.__file__).parent
 LAYERS = [
-    *("errors", "files", "settings", "data", "system", "catalog", "evaluation", "rules"),
+    *("errors", "files", "settings", "hardware", "data", "system", "catalog", "evaluation", "rules"),
     *("neural", "baselines", "model", "experiments", "cli", "__main__"),
 ]
 JAX = {"jax", "jaxlib", "flax", "optax"}

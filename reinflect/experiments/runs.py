@@ -15,7 +15,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from reinflect import __version__
+from reinflect import __version__, hardware
 from reinflect.catalog.task import Task, TaskData
 from reinflect.data.rows import Row
 from reinflect.data.tags import features
@@ -25,7 +25,7 @@ from reinflect.evaluation.matching import match
 from reinflect.evaluation.official import DEFAULT
 from reinflect.evaluation.pairs import pair_accuracy
 from reinflect.evaluation.scoring import SCORER_VERSION, evaluate, mistakes
-from reinflect.experiments import hardware, results
+from reinflect.experiments import results
 from reinflect.experiments.outside import Outside, with_outside
 from reinflect.experiments.results import Result
 from reinflect.files import atomic, write_text

@@ -8,10 +8,10 @@ from functools import partial
 from multiprocessing.connection import wait
 from pathlib import Path
 
+from reinflect import hardware
 from reinflect.catalog.tasks import Task, find_tasks
 from reinflect.errors import ReinflectError
 from reinflect.evaluation.official import find_rules
-from reinflect.experiments import hardware
 from reinflect.experiments.outside import Outside
 from reinflect.experiments.runs import Outcome, Run
 from reinflect.experiments.workers import Worker

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from reinflect.experiments.hardware import pin
+from reinflect.hardware import pin
 
 
 class Worker:

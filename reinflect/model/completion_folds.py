@@ -1,7 +1,6 @@
 """Cross-validation over the filled cells of partly filled tables."""
 
 import math
-import os
 import random
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -14,6 +13,7 @@ import numpy as np
 
 from reinflect.data.rows import Row
 from reinflect.data.tables import Item
+from reinflect.hardware import cores
 from reinflect.system import DEFAULT_SYSTEM, Dataset, Options, System, find_system
 
 T = TypeVar("T")
@@ -102,7 +102,7 @@ def run_folds(
         own = brief if folds[index].hidden else options
         return use(system.fit(data, replace(own, seed=options.seed + index, progress=progress)), folds[index])
 
-    pool = ThreadPoolExecutor(min(len(folds), os.cpu_count() or 1))
+    pool = ThreadPoolExecutor(min(len(folds), len(cores())))
     try:
         return list(pool.map(work, range(len(folds))))
     finally:

@@ -43,6 +43,11 @@ def _answers(rows: Sequence[Row], most: int) -> dict[Row, set[str]]:
     return dict(items[place] for place in np.random.default_rng(0).permutation(len(items))[:most])
 
 
+def _percent_right(guesses: Sequence[str], answers: dict[Row, set[str]]) -> float:
+    """The guesses are for the first items of `answers`."""
+    return 100 * sum(guess in forms for guess, forms in zip(guesses, answers.values(), strict=False)) / len(guesses)
+
+
 def _worth_reading(train: Sequence[Row], dev: Sequence[Row], given: Sequence[Row]) -> int:
     """How many known forms an item gets: none if the dev items have none."""
     sizes = Counter(map(table_of, [*train, *given]))
@@ -103,7 +108,7 @@ def fit_inflector(data: Dataset, options: Options, parent: Inflector | None) -> 
 
     def accuracy(member: Member, weights: dict[str, np.ndarray]) -> float:
         beams = replace(member, weights=weights).search(list(answers)[:_CHECKED_ROWS], known, 1, growth)
-        return 100 * sum(beam[0][0] in forms for beam, forms in zip(beams, answers.values(), strict=False)) / len(beams)
+        return _percent_right([beam[0][0] for beam in beams], answers)
 
     members, pupils, batches = [], [], {}
     for number in range(recipe.members):
@@ -122,9 +127,9 @@ def fit_inflector(data: Dataset, options: Options, parent: Inflector | None) -> 
     inflector = Inflector([replace(member, weights=own) for member, own in zip(members, weights, strict=True)], growth)
     if dev:
         return _calibrated(inflector, answers, known, memory), details
-    return replace(inflector, calibration=Calibration(sure=NEVER_SURE)) if len(
-        train
-    ) < _FEW_ROWS else inflector, details
+    if len(train) < _FEW_ROWS:
+        inflector = replace(inflector, calibration=Calibration(sure=NEVER_SURE))
+    return inflector, details
 
 
 def _calibrated(inflector: Inflector, answers: dict[Row, set[str]], known: Known, memory: Memory) -> Inflector:
@@ -163,11 +168,7 @@ def fit_hyphenator(data: Dataset, options: Options, parent: Hyphenator | None) -
 
     def accuracy(weights: dict[str, np.ndarray]) -> float:
         guesses = Hyphenator([Member(vocabulary, shape, weights)]).predict([row.lemma for row in answers])
-        return (
-            100
-            * sum(guess.form in forms for guess, forms in zip(guesses, answers.values(), strict=True))
-            / len(guesses)
-        )
+        return _percent_right([guess.form for guess in guesses], answers)
 
     pupils = []
     for seed in (_seed(options, number) for number in range(recipe.members)):

@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from reinflect.data.rows import Row
+from reinflect.data.tables import nfc
 from reinflect.neural import programs
 from reinflect.neural.decoding import Member, in_batches
 from reinflect.neural.shapes import RUNGS, Batch
@@ -24,7 +25,7 @@ def _lower(letter: str) -> str:
 
 def folded(word: str) -> str:
     """A word as the network reads it: composed and in lower case."""
-    composed = unicodedata.normalize("NFC", word)
+    composed = nfc(word)
     lower = composed.lower()
     return lower if len(lower) == len(composed) else "".join(map(_lower, composed))
 
@@ -64,7 +65,7 @@ class Hyphenator:
 
     def predict(self, words: Sequence[str]) -> list[Guess]:
         """Each word with hyphens added, and the probability that all its decisions are right."""
-        composed = [unicodedata.normalize("NFC", word) for word in words]
+        composed = [nfc(word) for word in words]
         source = self.members[0].vocabulary.encode([folded(word) for word in composed])
         logits = np.zeros(len(source.flat), np.float32)
         self._add(self.members[0], source, np.arange(len(words)), logits)
@@ -104,6 +105,6 @@ def _with_hyphens(word: str, composed: str, cuts: list[int]) -> str:
     if not word.isascii():
         cuts = [cut for cut in cuts if not unicodedata.category(composed[cut]).startswith("M")]
     if word != composed:
-        sizes = {len(unicodedata.normalize("NFC", word[:end])): end for end in range(len(word) + 1)}
+        sizes = {len(nfc(word[:end])): end for end in range(len(word) + 1)}
         cuts = [sizes[cut] for cut in cuts if cut in sizes]
     return "-".join([word[start:end] for start, end in zip([0, *cuts], [*cuts, len(word)], strict=True)])

@@ -15,6 +15,7 @@ import jax
 from jax import export
 
 from reinflect.files import atomic, cache_dir
+from reinflect.hardware import cores
 from reinflect.neural.shapes import Shape
 
 T = TypeVar("T")
@@ -34,17 +35,13 @@ def device() -> str:
     return devices[0].device_kind if len(devices) == 1 else f"{len(devices)} × {devices[0].device_kind}"
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def in_parallel(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
     """Map on a thread a core. One small program cannot use a second core, but two programs can."""
     items = list(items)
-    if len(items) < 3 or cores() == 1:
+    if len(items) < 3 or len(cores()) == 1:
         return [work(item) for item in items]
     first = work(items[0])
-    with ThreadPoolExecutor(cores()) as pool:
+    with ThreadPoolExecutor(len(cores())) as pool:
         return [first, *pool.map(work, items[1:])]
 
 

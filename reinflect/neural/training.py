@@ -20,6 +20,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from reinflect.files import atomic
+from reinflect.hardware import cores
 from reinflect.neural import programs
 from reinflect.neural.recipe import Recipe
 from reinflect.neural.sampling import Schedule
@@ -89,7 +90,7 @@ class Training:
             for step in set(self.done):
                 self._together([member for member in members if self.done[member] == step])
         else:
-            with ThreadPoolExecutor(programs.cores()) as pool:
+            with ThreadPoolExecutor(len(cores())) as pool:
                 try:
                     list(pool.map(self._alone, members))
                 finally:

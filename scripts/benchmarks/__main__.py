@@ -9,7 +9,7 @@ from benchmarks import alone, peer
 from benchmarks.bench import Bench
 from reinflect import __version__
 from reinflect.errors import ReinflectError, suggest
-from reinflect.experiments.hardware import describe
+from reinflect.hardware import describe
 
 ROOT = Path(__file__).parents[2]
 ALONE = {
