@@ -33,7 +33,8 @@ def run(
     ] = None,
     settings: Settings = None,
     jobs: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="How many runs at a time. Default: one a core.")
+        int | None,
+        typer.Option(metavar="N", min=1, help="How many runs at a time. Default: 1 a core; 8 a core on accelerators."),
     ] = None,
     slurm: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Queue the runs on Slurm, with this TOML file's parameters.")

@@ -2,8 +2,9 @@
 
 import logging
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
 from multiprocessing.connection import wait
 from pathlib import Path
@@ -14,12 +15,14 @@ from reinflect.errors import ReinflectError
 from reinflect.evaluation.official import find_rules
 from reinflect.experiments.outside import Outside
 from reinflect.experiments.runs import Outcome, Run
+from reinflect.experiments.trainer import Trainer, trainer_for
 from reinflect.experiments.workers import Worker
 from reinflect.system import DEFAULT_SYSTEM, Effort, Progress, find_system, silent
 
 log = logging.getLogger(__name__)
 _PATIENCE = 5.0  # seconds for an idle worker to exit by itself
 _NAMED_FEATURES = 5
+_BATCHED_A_CORE, _MOST_BATCHED = 8, 128  # runs at a time, where they train together
 
 
 def plan(
@@ -61,49 +64,95 @@ def _suited(system: str, tasks: Sequence[Task]) -> set[str]:
 
 
 def sweep(runs: Sequence[Run], jobs: int | None = None, progress: Progress = silent) -> Iterator[Outcome]:
-    """Do the runs, `jobs` at a time or one a core, and yield each outcome as it comes."""
-    cores = hardware.cores()
-    count = min(jobs or len(cores), len(runs))
-    waiting, free = deque(runs), hardware.shares(cores, count) if runs else []
-    busy: dict[Worker, tuple[Run, list[int]]] = {}
-    bars: dict[Worker, set[str]] = {}
+    """Do the runs, `jobs` at a time, and yield each outcome as it comes.
 
-    def assign(worker: Worker, share: list[int]) -> None:
-        busy[worker], bars[worker] = (waiting.popleft(), share), set()
-        with suppress(ConnectionError):  # a worker that has died is found at the next read
-            worker.connection.send(busy[worker][0])
+    The default is one a core. With an accelerator or several devices it is more, and our own system's runs go first.
+    """
+    cores = len(hardware.cores())
+    ours = [run for run in runs if run.system == DEFAULT_SYSTEM]
+    together = min(jobs or min(_BATCHED_A_CORE * cores, _MOST_BATCHED), len(ours))
+    with trainer_for(together) as trainer:
+        if trainer:
+            log.info(f"Training in batched programs on {trainer.device}, {together} at a time.")
+            workers = min(cores, together)
+            orphans = yield from _spread(ours, workers, together, progress, trainer)
+            yield from _spread(orphans, workers, workers, progress, trainer)
+            runs = [run for run in runs if run.system != DEFAULT_SYSTEM]
+    yield from _spread(runs, jobs or cores, jobs or cores, progress)
+
+
+@dataclass
+class _Post:
+    """A worker's cores, how many runs it may have, and those that it has, each with its progress bars."""
+
+    cores: list[int]
+    room: int
+    runs: dict[int, set[str]] = field(default_factory=dict)
+
+
+def _spread(
+    runs: Sequence[Run], workers: int, at_once: int, progress: Progress, trainer: Trainer | None = None
+) -> Generator[Outcome, None, list[Run]]:
+    """Yield outcomes, and return the runs that shared a worker when it died, since any of them may be to blame."""
+    if not runs:
+        return []
+    workers = min(workers, len(runs))
+    rooms = hardware.shares(list(range(min(at_once, len(runs)))), workers)
+    free = [_Post(*post) for post in zip(hardware.shares(hardware.cores(), workers), map(len, rooms), strict=True)]
+    waiting, orphans = deque(range(len(runs))), []
+    busy: dict[Worker, _Post] = {}
+
+    def fill(worker: Worker) -> None:
+        post = busy[worker]
+        while waiting and len(post.runs) < post.room:
+            if trainer:
+                trainer.ready()
+            post.runs[number := waiting.popleft()] = set()
+            with suppress(ConnectionError):  # a worker that has died is found at the next read
+                worker.connection.send((number, runs[number]))
+        if not post.runs:
+            del busy[worker]
+            worker.stop(_PATIENCE)
+
+    def finish(post: _Post, number: int) -> Run:
+        for label in post.runs.pop(number):
+            progress(label, 1, 1)
+        return runs[number]
 
     try:
         while waiting or busy:
             while waiting and free:
-                share = free.pop(0)
-                assign(Worker(share, alone=count == 1), share)
+                worker = Worker(free[0].cores, workers == 1, trainer.ready() if trainer else None)
+                busy[worker] = free.pop(0)
+                fill(worker)
             ready = wait([worker.connection for worker in busy])
             for worker in [worker for worker in busy if worker.connection in ready]:
-                run, share = busy[worker]
+                post = busy[worker]
                 try:
-                    kind, *message = worker.connection.recv()
+                    number, kind, *message = worker.connection.recv()
                 except (EOFError, ConnectionError):
-                    kind, message = "died", [_death(run, worker.stop(_PATIENCE))]
+                    code, lost = worker.stop(_PATIENCE), [finish(post, number) for number in list(post.runs)]
+                    free.append(busy.pop(worker))
+                    if len(lost) == 1:
+                        yield _death(lost[0], code)
+                    else:
+                        log.warning(f"A worker died with {len(lost)} runs. They go on at the end, each by itself.")
+                        orphans += lost
+                    continue
+                name = runs[next(iter(post.runs)) if number is None else number].name
                 if kind == "progress":
-                    bars[worker].add(label := f"{run.name}: {message[0]}")
+                    post.runs.get(number, set()).add(label := f"{name}: {message[0]}")
                     progress(label, *message[1:])
                 elif kind == "log":
-                    log.log(message[0], f"{run.name}: {message[1]}")
+                    log.log(message[0], f"{name}: {message[1]}")
                 else:
-                    for label in bars.pop(worker):
-                        progress(label, 1, 1)
-                    del busy[worker]
-                    if kind == "died":
-                        free.append(share)
-                    elif waiting:
-                        assign(worker, share)
-                    else:
-                        worker.stop(_PATIENCE)
+                    finish(post, number)
+                    fill(worker)
                     yield message[0]
     finally:
         for worker in busy:
             worker.stop()
+    return orphans
 
 
 def _death(run: Run, code: int | None) -> Outcome:

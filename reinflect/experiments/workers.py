@@ -1,4 +1,4 @@
-"""A long-lived process that does one run after another, and so compiles each of JAX's programs once.
+"""A long-lived process that does run after run, and so compiles each of JAX's programs once.
 
 This module imports nothing that starts threads, so a worker can choose its cores first.
 """
@@ -9,22 +9,31 @@ import os
 import signal
 import threading
 from collections.abc import Callable
+from contextlib import suppress
+from contextvars import ContextVar
+from importlib import import_module
 from multiprocessing.connection import Connection, wait
-from typing import Any
+from typing import Any, NamedTuple
 
 from reinflect.hardware import pin
 
+_number: ContextVar[int | None] = ContextVar("number", default=None)  # of the run that a thread works for
 
-class Worker:
-    """The sweep's end of a worker. Send it a run, and it answers with messages:
 
-    `("progress", label, done, total)` and `("log", level, text)` any number of times, then `("done", outcome)`.
-    """
+class Remote(NamedTuple):
+    """The socket of the process that trains for the workers, and what it trains on."""
 
-    def __init__(self, cores: list[int], alone: bool) -> None:
+    address: str
+    device: str
+
+
+class Child:
+    """A process that calls `serve(connection, *arguments)`. It leaves Ctrl-C to the sweep, and dies with it."""
+
+    def __init__(self, serve: Callable[..., None], *arguments: Any) -> None:
         context = multiprocessing.get_context("spawn")  # JAX does not survive a fork
         self.connection, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(theirs, cores, alone))
+        self._process = context.Process(target=_live, args=(serve, theirs, *arguments))
         self._process.start()
         theirs.close()
 
@@ -37,13 +46,25 @@ class Worker:
         return self._process.exitcode
 
 
+class Worker(Child):
+    """The sweep's end of a worker. Send it `(number, run)`, and it answers with messages:
+
+    `(number, "progress", label, done, total)` and `(number, "log", level, text)` any number of times, then
+    `(number, "done", outcome)`. The number is None in what a system's own threads log.
+    With a `remote` it takes several runs at a time.
+    """
+
+    def __init__(self, cores: list[int], alone: bool, remote: Remote | None = None) -> None:
+        super().__init__(_serve, cores, alone, remote)
+
+
 class _Forwarder(logging.Handler):
     def __init__(self, send: Callable[..., None]) -> None:
         super().__init__()
         self._send = send
 
     def emit(self, record: logging.LogRecord) -> None:
-        self._send("log", record.levelno, record.getMessage())
+        self._send(_number.get(), "log", record.levelno, record.getMessage())
 
 
 def _die_with_parent() -> None:
@@ -53,10 +74,15 @@ def _die_with_parent() -> None:
     os._exit(1)
 
 
-def _serve(connection: Connection, cores: list[int], alone: bool) -> None:
-    pin(cores)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the sweep handles Ctrl-C
+def _live(serve: Callable[..., None], *arguments: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_die_with_parent, daemon=True).start()
+    with suppress(EOFError, ConnectionError):  # the sweep is over
+        serve(*arguments)
+
+
+def _serve(connection: Connection, cores: list[int], alone: bool, remote: Remote | None) -> None:
+    pin(cores)
     if not alone:  # or the first worker would take most of a GPU's memory
         os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
     sending = threading.Lock()
@@ -69,10 +95,21 @@ def _serve(connection: Connection, cores: list[int], alone: bool) -> None:
     log.setLevel(logging.INFO)
     log.handlers, log.propagate = [_Forwarder(send)], False
 
-    from reinflect.experiments.runs import attempt
+    from reinflect.experiments.runs import Run, attempt
 
-    try:
-        while True:
-            send("done", attempt(connection.recv(), lambda *state: send("progress", *state)))
-    except (EOFError, ConnectionError):  # the sweep is over
-        return
+    def do(number: int, run: Run) -> None:
+        _number.set(number)
+        send(number, "done", attempt(run, lambda *state: send(number, "progress", *state)))
+
+    if remote:
+        from reinflect.neural import seats
+
+        seats.train_elsewhere(*remote)
+        for module in ("system", "fitting", "kernels"):  # threads that import at once can find a module half made
+            import_module(f"reinflect.neural.{module}")
+        threading.excepthook = lambda _: os._exit(1)  # or the sweep would wait for that thread's run for ever
+    while True:
+        if remote:
+            threading.Thread(target=do, args=connection.recv(), daemon=True).start()
+        else:
+            do(*connection.recv())

@@ -45,8 +45,3 @@ def update(shape: Shape, state: Inputs, batch: Inputs) -> dict[str, Array]:
         "variance": moments.nu,
         "loss": state["loss"] + (value - state["loss"]) / jnp.minimum(moments.count, 50),
     }
-
-
-def update_together(shape: Shape, states: Inputs, batches: Inputs) -> dict[str, Array]:
-    """`update` for several members at once, stacked on the first axis."""
-    return jax.vmap(lambda state, batch: update(shape, state, batch))(states, batches)

@@ -7,7 +7,7 @@ import platform
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
@@ -15,13 +15,12 @@ from typing import Any
 
 import jax
 import numpy as np
-from jax.sharding import Mesh, NamedSharding, PartitionSpec
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from reinflect.files import atomic
 from reinflect.hardware import cores
-from reinflect.neural import programs
+from reinflect.neural import blocks, programs, seats
 from reinflect.neural.recipe import Recipe
 from reinflect.neural.sampling import Schedule
 from reinflect.neural.shapes import Batch, Shape, Weights
@@ -69,7 +68,7 @@ def _keep_freed_memory() -> None:
 
 
 class Training:
-    """On a CPU each member takes a thread. On accelerators they are one batched program, spread over the devices."""
+    """On a CPU each member takes a thread. On accelerators it takes a seat in a batched program."""
 
     def __init__(self, shape: Shape, recipe: Recipe, pupils: Sequence[Pupil], options: Options, identity: str) -> None:
         self.shape, self.recipe, self.pupils, self.options, self.identity = shape, recipe, pupils, options, identity
@@ -81,21 +80,27 @@ class Training:
         if options.checkpoint:
             self._resume(options.checkpoint)
         self.done = [int(state["step"]) for state in self.states]
+        self.device = seats.device()
+        self.cohorts: list[int] = []  # how many members shared each batched program that one of ours was in
 
     def run(self) -> tuple[list[Weights], list[list[dict[str, float]]]]:
         """Each member's best weights, and its learning curve."""
         _keep_freed_memory()
         members = range(len(self.pupils))
-        if len(members) > 1 and (jax.default_backend() != "cpu" or jax.device_count() > 1):
-            for step in set(self.done):
-                self._together([member for member in members if self.done[member] == step])
-        else:
-            with ThreadPoolExecutor(len(cores())) as pool:
-                try:
-                    list(pool.map(self._alone, members))
-                finally:
-                    self.stopped = True
+        train, threads = (self._together, len(members)) if seats.batched() else (self._alone, len(cores()))
+        with ThreadPoolExecutor(threads) as pool:
+            try:
+                list(pool.map(train, members))
+            finally:
+                self.stopped = True
         return [_unflatten(self.best[member], self.pupils[member].start) for member in members], self.curves
+
+    def details(self) -> dict[str, Any]:
+        """Where the training ran and, if it was batched, in how much company."""
+        if not self.cohorts:
+            return {"device": self.device}
+        mean = round(sum(self.cohorts) / len(self.cohorts), 1)
+        return {"device": self.device, "cohort": {"mean": mean, "most": max(self.cohorts)}}
 
     @staticmethod
     def _fresh(pupil: Pupil) -> dict[str, Any]:
@@ -124,24 +129,27 @@ class Training:
             if self._due(step + 1):
                 self._record(member, jax.device_get(state))
 
-    def _together(self, members: list[int]) -> None:
-        devices = max(count for count in range(1, jax.device_count() + 1) if len(members) % count == 0)
-        spread = NamedSharding(Mesh(np.array(jax.devices()[:devices]), "member"), PartitionSpec("member"))
-
-        def stacked(trees: list[Batch]) -> Any:
-            return jax.device_put(jax.tree.map(lambda *leaves: np.stack(leaves), *trees), spread)
-
-        update = programs.kernel("update_together", self.shape)
-        states = stacked([self.states[member] for member in members])
-        for step in range(self.done[members[0]], self.recipe.steps):
-            states = update(states, stacked([self._batch(member, step) for member in members]))
-            if self._due(step + 1):
-                fetched = jax.device_get(states)
-                for place, member in enumerate(members):
-                    self._record(member, {name: values[place, ...] for name, values in fetched.items()})
+    def _together(self, member: int) -> None:
+        """The state leaves the devices only to be scored on dev, and now and then for the checkpoint."""
+        fetched = monotonic()
+        with closing(seats.Seat(self.shape, len(self.pupils), self.states[member])) as seat:
+            while (start := self.done[member]) < self.recipe.steps and not self.stopped:
+                end = min(start + blocks.STEPS, *(check for check in self.checks if check > start))
+                self.cohorts.extend(seat.train([self._batch(member, step) for step in range(start, end)]))
+                stale = self.options.checkpoint and monotonic() - fetched > _SECONDS_BETWEEN_SAVES / 4
+                if end in self.checks or stale:
+                    self._record(member, seat.state())
+                    fetched = monotonic()
+                else:
+                    with self.lock:
+                        self._report(member, end)
 
     def _due(self, step: int) -> bool:
         return step % 50 == 0 or step in self.checks
+
+    def _report(self, member: int, step: int) -> None:
+        self.done[member] = step
+        self.options.progress("Training", sum(self.done), len(self.done) * self.recipe.steps)
 
     def _record(self, member: int, state: dict[str, Any]) -> None:
         pupil, step, curve = self.pupils[member], int(state["step"]), self.curves[member]
@@ -149,12 +157,12 @@ class Training:
         if step in self.checks and pupil.accuracy:
             point["dev_accuracy"] = round(pupil.accuracy(_unflatten(state["weights"], pupil.start)), 3)
         with self.lock:
-            self.states[member], self.done[member] = state, step
+            self.states[member] = state
             if step in self.checks:
                 if all(point.get("dev_accuracy", 0) >= earlier.get("dev_accuracy", 0) for earlier in curve):
                     self.best[member] = state["weights"]
                 curve.append(point)
-            self.options.progress("Training", sum(self.done), len(self.done) * self.recipe.steps)
+            self._report(member, step)
             if self.options.checkpoint and monotonic() - self.saved > _SECONDS_BETWEEN_SAVES:
                 self._save(self.options.checkpoint)
 
