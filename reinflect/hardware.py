@@ -3,6 +3,7 @@
 import os
 import platform
 import re
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
@@ -25,11 +26,22 @@ def pin(share: list[int]) -> None:
         os.sched_setaffinity(0, share)
 
 
+def _listed(field: str) -> str:
+    """What Linux says of the first core, or else the kind of machine."""
+    with suppress(OSError), Path("/proc/cpuinfo").open(errors="replace") as listing:
+        if found := re.search(rf"^(?:{field})\s*: (.+)", listing.read(8192), re.MULTILINE):
+            return found[1]
+    return platform.machine()
+
+
+def instructions() -> str:
+    """The processor's instruction sets, which decide whether it can run code that was compiled on another."""
+    return _listed("flags|Features")
+
+
 def describe() -> dict[str, str | int]:
-    listing = Path("/proc/cpuinfo")
-    named = re.search(r"model name\s*: (.+)", listing.read_text(errors="replace")) if listing.exists() else None
     return {
-        "processor": named[1] if named else platform.machine(),
+        "processor": _listed("model name"),
         "cores": len(cores()),
         "system": f"{platform.system()} {platform.machine()}",
     }

@@ -104,14 +104,21 @@ def _with_form_column(cells: Sequence[str], layout: Layout) -> tuple[list[str], 
 
 def _stream(queries: Iterable[tuple[list[str], int, Row]], file: TextIO, answer: Answer, ranked: bool) -> None:
     for batch in _batches(queries):
-        answers = answer([Row(row.lemma, "", row.tags) for _, _, row in batch])
-        for (cells, column, _), candidates in zip(batch, answers, strict=True):
-            file.writelines(map(tab_line, _answered(cells, column, candidates, ranked)))
+        answers = answer([Row(row.lemma, "", row.tags) if row.form else row for _, _, row in batch])
+        answered = zip(batch, answers, strict=True)
+        rows = (row for (cells, column, _), found in answered for row in _answered(cells, column, found, ranked))
+        file.write("".join(map(tab_line, rows)))
 
 
-def _answered(cells: list[str], column: int, candidates: Candidates, ranked: bool) -> Iterator[list[str]]:
-    for rank, (form, probability) in enumerate(candidates if ranked else candidates[:1], 1):
-        yield [*cells[:column], form, *cells[column + 1 :], *([str(rank), f"{probability:.6g}"] if ranked else [])]
+def _answered(cells: list[str], column: int, candidates: Candidates, ranked: bool) -> list[list[str]]:
+    """The row's cells with its form, which replaces the one in `cells`, or a row for each candidate."""
+    if not ranked:
+        cells[column] = candidates[0][0]
+        return [cells]
+    return [
+        [*cells[:column], form, *cells[column + 1 :], str(rank), f"{probability:.6g}"]
+        for rank, (form, probability) in enumerate(candidates, 1)
+    ]
 
 
 def _batches(values: Iterable[T]) -> Iterator[list[T]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +18,8 @@ from reinflect.system import System
 
 if TYPE_CHECKING:
     from reinflect.model.analysis import Analyzer
+
+_BATCH = 20_000  # pairs in hand at once
 
 
 class Model:
@@ -109,8 +112,11 @@ class Model:
 
     def inflect_many(self, pairs: Iterable[tuple[str, str]], *, known: Iterable[Row] = ()) -> list[Answer]:
         """An answer for each lemma and tags, in batches. Where a word has no such form, the form is empty."""
-        inflector = self.inflector
-        return inflector.answer([inflector.query(lemma, tags) for lemma, tags in pairs], inflector.listing(known))
+        inflector, rest = self.inflector, iter(pairs)
+        given, answers = inflector.listing(known), []
+        while batch := [inflector.query(lemma, tags) for lemma, tags in islice(rest, _BATCH)]:
+            answers += inflector.answer(batch, given)
+        return answers
 
     def table(self, lemma: str, pos: str = "", *, given: Mapping[str, str] | None = None) -> Table:
         """Every form of a lemma. `pos` is its part of speech, which is inferred if left out.

@@ -19,9 +19,6 @@ def _in_word(character: str) -> bool:
 
 def _words(text: str) -> Iterator[tuple[int, str]]:
     """Each run of letters and marks, with where it starts."""
-    if text.isalpha():
-        yield 0, text
-        return
     start = 0
     for is_word, characters in groupby(text, _in_word):
         run = "".join(characters)
@@ -30,10 +27,13 @@ def _words(text: str) -> Iterator[tuple[int, str]]:
         start += len(run)
 
 
+def _cut(text: str, places: Iterable[int]) -> list[str]:
+    return [text[start:end] for start, end in pairwise([0, *places, len(text)])]
+
+
 def _letters(word: str) -> list[str]:
     """A word's letters, each with its combining marks."""
-    starts = [at for at, character in enumerate(word) if character.isalpha() or not at]
-    return [word[start:end] for start, end in pairwise([*starts, len(word)])]
+    return _cut(word, (at for at, character in enumerate(word) if character.isalpha() and at))
 
 
 class Hyphenator:
@@ -51,19 +51,28 @@ class Hyphenator:
         """Each text cut at the syllable ends inside its words, or with `margins` where a line may break."""
         if margins and min(margins) < 1:
             raise ReinflectError(f"A margin is 1 letter or more, not {min(margins)}.")
-        words = [list(_words(text)) for text in texts]
-        plain = {word: self._plain(word) for found in words for _, word in found}
-        check_length(max(plain, key=len, default=""))
-        asked = [word for word in dict.fromkeys(plain.values()) if nfc(word) not in self._listed]
-        marked = dict(zip(asked, self._network(asked) if asked else (), strict=True))
-        cuts = {
-            word: self._cuts(word, marked.get(key) or self._listed[nfc(key)], margins) for word, key in plain.items()
-        }
-        pieces = []
-        for text, found in zip(texts, words, strict=True):
-            ends = [start + cut for start, word in found for cut in cuts[word]]
-            pieces.append([text[start:end] for start, end in pairwise([0, *ends, len(text)])] if text else [])
-        return pieces
+        longer = {text: list(_words(text)) for text in texts if not text.isalpha()}
+        single = [text for text in texts if text not in longer] if longer else texts
+        words = list(dict.fromkeys([*single, *(word for found in longer.values() for _, word in found)]))
+        check_length(max(words, key=len, default=""))
+        pieces = dict(zip(words, self._pieces(words, margins), strict=True))
+        for text, found in longer.items():
+            cuts = [start + cut for start, word in found for cut in accumulate(map(len, pieces[word][:-1]))]
+            pieces[text] = _cut(text, cuts) if text else []
+        return [pieces[text].copy() for text in texts]
+
+    def _pieces(self, words: list[str], margins: Margins | None) -> list[list[str]]:
+        plain = list(map(self._plain, words))
+        listed = list(map(self._listed.get, map(nfc, plain))) if self._listed else [None] * len(words)
+        asked = [word for word, found in zip(plain, listed, strict=True) if not found]
+        answers = iter(self._network(asked) if asked else ())
+        marked = [found or next(answers) for found in listed]
+        return [
+            own.split("-")
+            if not margins and own.replace("-", "") == word
+            else _cut(word, self._cuts(word, own, margins))
+            for word, own in zip(words, marked, strict=True)
+        ]
 
     def _cuts(self, word: str, marked: str, margins: Margins | None) -> list[int]:
         """Where `marked` has its hyphens, as places in `word`. They may differ in case and in Unicode spelling."""

@@ -1,7 +1,7 @@
 """Where a form comes from: the user's own forms, then the model's lists, then the network."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -86,7 +86,8 @@ class Inflector:
     def answer(self, queries: Sequence[Query], given: Listing | None = None) -> list[Answer]:
         """The answers, from one call of the network."""
         given = given or {}
-        listed = {cell: self._look_up(cell, given) for query in queries for cell in self._with_variants(query)}
+        groups = list(map(self._with_variants, queries))
+        listed = {cell: self._look_up(cell, given) for group in groups for cell in group}
         asked = [cell for cell, found in listed.items() if not found]
         guesses = dict(zip(asked, self._generate(asked, given), strict=True))
 
@@ -95,17 +96,16 @@ class Inflector:
             return [recase(form, cell.lemma.typed) for form in found.forms] if found else [guesses[cell][0].form]
 
         answers = []
-        for query in queries:
-            own = forms(query)
-            form, *variants = dict.fromkeys(
-                (text for cell in self._with_variants(query) for text in forms(cell)) if own else [""]
-            )
-            head = query.lemma.typed, query.bundle.slot, form
+        for query, group in zip(queries, groups, strict=True):
+            own = forms(query) or [""]
+            if len(own) + len(group) > 2 and own != [""]:
+                own = list(dict.fromkeys(text for cell in group for text in forms(cell)))
+            head, variants = (query.lemma.typed, query.bundle.slot, own[0]), tuple(own[1:])
             if found := listed[query]:
-                answers.append(Answer(*head, 1.0, found.source, tuple(variants)))
+                answers.append(Answer(*head, 1.0, found.source, variants))
             else:
-                search = partial(self._alternatives, query, given, (form, *variants))
-                answers.append(Answer(*head, guesses[query][0].probability, "network", tuple(variants), search))
+                search = partial(self._alternatives, query, given, tuple(own))
+                answers.append(Answer(*head, guesses[query][0].probability, "network", variants, search))
         return answers
 
     def ranked(self, queries: Sequence[Query], given: Listing, nbest: int) -> list[list[Guess]]:
@@ -121,10 +121,9 @@ class Inflector:
             for query, found in zip(queries, listed, strict=True)
         ]
 
-    def _with_variants(self, query: Query) -> Iterator[Query]:
-        yield query
-        for slot in self._variants.get(query.bundle.slot, ()):
-            yield Query(query.lemma, Bundle(slot, query.bundle.hint))
+    def _with_variants(self, query: Query) -> tuple[Query, ...]:
+        slots = self._variants.get(query.bundle.slot)
+        return (query, *(Query(query.lemma, Bundle(slot, query.bundle.hint)) for slot in slots)) if slots else (query,)
 
     def _alternatives(self, query: Query, given: Listing, right: Sequence[str]) -> tuple[Guess, ...]:
         others = [guess for guess in self._generate([query], given, _WIDTH)[0] if guess.form not in right]
@@ -135,12 +134,12 @@ class Inflector:
         return self.profile.built.get(slot) or ("", slot)
 
     def _look_up(self, query: Query, given: Listing) -> Listed | None:
-        slot, hint = query.bundle
-        prefix, base = self._base(slot)
         lemma = nfc(query.lemma.plain)
-        for listing, source in [(given, _GIVEN), *self.lists]:
+        for listing, source in [(given, _GIVEN), *self.lists] if given else self.lists:
             if not (cells := listing.get(lemma)):
                 continue
+            slot, hint = query.bundle
+            prefix, base = self._base(slot)
             for name in dict.fromkeys((slot, base)):
                 forms = cells.get(Bundle(name, hint).tags, cells.get(name))
                 if (
@@ -155,19 +154,21 @@ class Inflector:
         return None
 
     def _generate(self, queries: Sequence[Query], given: Listing, nbest: int = 1) -> list[list[Guess]]:
-        """The network's guesses, whatever the lists say. A row that several queries need is asked once."""
-        rows = [Row(lemma.plain, "", Bundle(self._base(bundle.slot)[1], bundle.hint).tags) for lemma, bundle in queries]
+        """The network's guesses, whatever the lists say."""
+        bases = {bundle: self._base(bundle.slot) for bundle in {query.bundle for query in queries}}
+        asked = {bundle: Bundle(base, bundle.hint).tags for bundle, (_, base) in bases.items()}
+        rows = [Row(lemma.plain, "", asked[bundle]) for lemma, bundle in queries]
         known = [
             self._evidence(lemma, form, tags)
             for lemma in (dict.fromkeys(row.lemma for row in rows) if given else ())
             for tags, forms in given.get(nfc(lemma), {}).items()
             for form in forms
         ]
-        distinct = list(dict.fromkeys(rows))
-        guesses = dict(zip(distinct, self.predict(distinct, known, nbest), strict=True))
         return [
-            [Guess(recase(self._base(bundle.slot)[0] + form, lemma.typed), chance) for form, chance in guesses[row]]
-            for (lemma, bundle), row in zip(queries, rows, strict=True)
+            [Guess(recase(bases[bundle][0] + form, lemma.typed), chance) for form, chance in guesses]
+            if bases[bundle][0] or not lemma.typed.islower()
+            else guesses
+            for (lemma, bundle), guesses in zip(queries, self.predict(rows, known, nbest), strict=True)
         ]
 
     def _evidence(self, lemma: str, form: str, tags: str) -> Row:

@@ -1,5 +1,6 @@
 """Words as people type them, and as the network reads them."""
 
+import re
 from typing import NamedTuple
 
 from reinflect.data.rows import MAX_LENGTH
@@ -32,10 +33,12 @@ class Spelling:
         self._profile = profile
         capitals = {typed.upper(): meant.upper() for typed, meant in profile.letters.items()}
         self._letters = str.maketrans(capitals | profile.letters)
+        self._mistyped = re.compile("|".join(re.escape(chr(letter)) for letter in self._letters))  # faster to look for
 
     def tidy(self, word: str) -> str:
         """The word with the letters meant. An open model gets the Unicode spelling as it was typed."""
-        return (nfc(word) if self._profile.closed else word).translate(self._letters)
+        word = nfc(word) if self._profile.closed else word
+        return word.translate(self._letters) if self._letters and self._mistyped.search(word) else word
 
     def plain(self, word: str) -> str:
         """The word as the network reads it."""

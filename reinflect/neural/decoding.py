@@ -1,47 +1,25 @@
 """Running one member on rows of any number and length."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
-import jax
 import numpy as np
 
 from reinflect.data.rows import MAX_LENGTH, Row
 from reinflect.neural import programs
 from reinflect.neural.evidence import Tables
-from reinflect.neural.examples import Examples, table_of
-from reinflect.neural.shapes import RUNGS, Batch, Shape, Weights, group_by_length, rows_that_fit
+from reinflect.neural.examples import Examples, Known, table_of
+from reinflect.neural.jobs import MANY, Job, by_row, cut
+from reinflect.neural.shapes import RUNGS, Batch, Shape, Weights
 from reinflect.neural.vocabulary import FIRST_LETTER, Vocabulary
 
-T = TypeVar("T")
-Known = Mapping[tuple[str, str], Sequence[Row]]
 Scored = tuple[str, float]
 """A form and its log-probability."""
 
-_LOADING = 2000  # short rows that decode in the time it takes to load one more program
 _NOTHING = Row("?", "?", "")  # stands in for absent known forms
 _IMPOSSIBLE = -1e3
-
-
-def in_batches(
-    source: np.ndarray, target: np.ndarray, most: int, work: Callable[[int, np.ndarray], Sequence[T]]
-) -> list[T]:
-    """Call `work(rung, rows)` on batches of similar length, padded to one of three sizes. Results are in row order."""
-    if not len(source):
-        return []
-    jobs = []
-    for rung, rows in group_by_length(source, target, 1, _LOADING).items():
-        rows = rows[np.argsort(source[rows], kind="stable")]
-        size = rows_that_fit(rung, 1 if len(rows) <= 2 else 32 if len(source) <= 400 else most)
-        jobs += [(rung, rows[start : start + size], size) for start in range(0, len(rows), size)]
-    results: list[Any] = [None] * len(source)
-    done = programs.in_parallel(lambda job: work(job[0], np.resize(job[1], job[2])), jobs)
-    for (_, rows, _), answers in zip(jobs, done, strict=True):
-        for row, answer in zip(rows.tolist(), answers, strict=False):
-            results[row] = answer
-    return results
 
 
 @dataclass(frozen=True)
@@ -54,52 +32,72 @@ class Member:
     mirrored: bool = False
 
     @cached_property
-    def on_device(self) -> Any:
-        return jax.device_put(self.weights)
+    def _on_device(self) -> Any:
+        return programs.on_device(self.weights)
 
     def search(self, rows: Sequence[Row], known: Known, width: int, growth: int) -> list[list[Scored]]:
         """The likeliest forms of each row, none more than `growth` letters longer than its lemma."""
-        examples, inputs = self._prepare(rows, known)
+        questions = _Questions(self, rows, known)
+        examples = questions.examples
         letters = np.array(len(self.vocabulary.letters) + FIRST_LETTER, np.int32)
 
-        def work(rung: int, chosen: np.ndarray) -> list[list[Scored]]:
-            longest = examples.source.length[chosen] + np.int32(min(growth, MAX_LENGTH))
-            batch = inputs(rung, chosen) | {"letters": letters, "longest": longest}
-            found = programs.run("search", self.shape, self.on_device, batch, width=width)
-            scores, steps, trail, parents = map(np.asarray, found)
+        def work(job: Job) -> list[list[Scored]]:
+            longest = examples.source.length[job.rows] + np.int32(min(growth, MAX_LENGTH))
+            batch = questions.batch(job) | {"letters": letters, "longest": longest}
+            scores, steps, trail, parents = map(np.asarray, self.run("search", batch, job.hasty, width=width))
             forms = self.vocabulary.decode(_retrace(trail[:steps], parents[:steps]))
-            pairs = [
-                (form[:: examples.order], score) for form, score in zip(forms, scores.T.ravel().tolist(), strict=True)
-            ]
+            pairs = list(
+                zip([form[::-1] for form in forms] if self.mirrored else forms, scores.T.ravel().tolist(), strict=True)
+            )
+            if width == 1:
+                return [[pair] for pair in pairs]
             beams = (pairs[start : start + width] for start in range(0, len(pairs), width))
             return [[beam[0], *(pair for pair in beam[1:] if pair[1] > _IMPOSSIBLE)] for beam in beams]
 
-        length = examples.source.length
-        return in_batches(length, length, 128 if width == 1 else 32, work)
+        return by_row(work, questions.jobs(examples.source.length, 128 if width == 1 else 32))
 
     def score(self, rows: Sequence[Row], known: Known) -> np.ndarray:
         """The log-probability of each row's form."""
-        examples, inputs = self._prepare(rows, known)
+        questions = _Questions(self, rows, known)
+        examples = questions.examples
 
-        def work(rung: int, chosen: np.ndarray) -> list[float]:
-            batch = inputs(rung, chosen) | {"target": examples.target.take(chosen, RUNGS[rung, 1])}
-            return np.asarray(programs.run("score", self.shape, self.on_device, batch)).tolist()
+        def work(job: Job) -> list[float]:
+            batch = questions.batch(job) | {"target": examples.target.take(job.rows, RUNGS[job.rung, 1])}
+            return np.asarray(self.run("score", batch, job.hasty)).tolist()
 
-        return np.array(in_batches(examples.source.length, examples.target.length, 32, work)).clip(_IMPOSSIBLE)
+        return np.array(by_row(work, questions.jobs(examples.target.length, 32))).clip(_IMPOSSIBLE)
 
-    def _prepare(self, rows: Sequence[Row], known: Known) -> tuple[Examples, Callable[[int, np.ndarray], Batch]]:
-        examples = Examples(rows, self.vocabulary, self.shape, self.mirrored)
-        if not self.shape.evidence:
-            return examples, lambda rung, chosen: examples.inputs(chosen, rung)
-        forms = [form for table in dict.fromkeys(map(table_of, rows)) for form in known.get(table, ())]
-        tables = Tables(Examples(forms or [_NOTHING], self.vocabulary, self.shape, self.mirrored))
-        numbers = tables.find(rows) if forms else np.full(len(rows), -1)
+    def run(self, kernel: str, batch: Batch, hasty: bool, **fixed: int) -> Any:
+        return programs.run(kernel, self.shape, self._on_device, batch, hasty, **fixed)
 
-        def inputs(rung: int, chosen: np.ndarray) -> Batch:
-            batch = examples.inputs(chosen, rung)
-            return batch | tables.examples.evidence(tables.nearest(*tables.others(numbers[chosen], batch["bag"])), rung)
 
-        return examples, inputs
+class _Questions:
+    """Rows as one member's inputs, with the known forms that each gets to see."""
+
+    def __init__(self, member: Member, rows: Sequence[Row], known: Known) -> None:
+        self.examples = Examples(rows, member.vocabulary, member.shape, member.mirrored)
+        self.tables, self.numbers = None, np.full(len(rows), -1)
+        if member.shape.evidence:
+            wanted = dict.fromkeys(map(table_of, rows) if known else ())
+            forms = [form for table in wanted for form in known.get(table, ())]
+            self.tables = Tables(Examples(forms or [_NOTHING], member.vocabulary, member.shape, member.mirrored))
+            if forms:
+                self.numbers = self.tables.find(rows)
+
+    def jobs(self, target: np.ndarray, most: int) -> Iterator[Job]:
+        """A batch runs until its longest form ends, and the forms of one slot are alike in length."""
+        source = self.examples.source.length
+        rows = np.lexsort((source, self.examples.bundle))
+        blind = self.numbers[rows] < 0
+        for part in (rows[blind], rows[~blind]) if blind.sum() >= MANY else (rows,):
+            yield from cut(part, source, target, most)
+
+    def batch(self, job: Job) -> Batch:
+        """Many rows without known forms get a program that lacks that part."""
+        batch, tables, numbers = self.examples.inputs(job.rows, job.rung), self.tables, self.numbers[job.rows]
+        if tables and (job.hasty or numbers.max() >= 0):
+            batch |= tables.examples.evidence(tables.nearest(*tables.others(numbers, batch["bag"])), job.rung)
+        return batch
 
 
 def _retrace(letters: np.ndarray, parents: np.ndarray) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Rows as arrays: lemmas, forms, tags, and what each form did to its lemma."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,8 @@ from reinflect.neural.shapes import RUNGS, Batch, Shape
 from reinflect.neural.vocabulary import UNKNOWN, Ragged, Vocabulary
 
 NO_FORM = -1
+Known = Mapping[tuple[str, str], Sequence[Row]]
+"""Attested forms by `table_of`."""
 
 
 def table_of(row: Row) -> tuple[str, str]:
@@ -32,8 +34,12 @@ class Examples:
     def __init__(self, rows: Sequence[Row], vocabulary: Vocabulary, shape: Shape, mirrored: bool) -> None:
         self.rows, self.shape, self.order = rows, shape, -1 if mirrored else 1
         self.source = vocabulary.encode([row.lemma[:: self.order] for row in rows])
-        self.target = vocabulary.encode([row.form[:: self.order] for row in rows])
+        self.vocabulary = vocabulary
         self.bags, self.bundle = vocabulary.bags([row.tags for row in rows], shape.features)
+
+    @cached_property
+    def target(self) -> Ragged:
+        return self.vocabulary.encode([row.form[:: self.order] for row in self.rows])
 
     @cached_property
     def copied(self) -> Ragged:

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import operator
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -11,15 +12,17 @@ from typing import Any
 import numpy as np
 
 from reinflect.data.rows import Row
-from reinflect.neural import programs, ranking
+from reinflect.neural import calibration, ranking
 from reinflect.neural import recipe as recipes
-from reinflect.neural.decoding import Known, Member
-from reinflect.neural.examples import Examples, table_of, written_letters
+from reinflect.neural.calibration import Calibration
+from reinflect.neural.decoding import Member
+from reinflect.neural.examples import Examples, Known, table_of, written_letters
 from reinflect.neural.hyphenator import Hyphenator, Words, folded
-from reinflect.neural.inflector import NEVER_SURE, Calibration, Inflector, Memory, spelled
+from reinflect.neural.inflector import Inflector
+from reinflect.neural.memory import Memory, spelled
 from reinflect.neural.recipe import Recipe
 from reinflect.neural.sampling import InflectionBatches, Schedule
-from reinflect.neural.shapes import Shape, round_up
+from reinflect.neural.shapes import Shape, Weights, round_up
 from reinflect.neural.training import Pupil, Training, initial_weights
 from reinflect.neural.transfer import inherit
 from reinflect.neural.vocabulary import FIRST_LETTER, Vocabulary, spelling_of
@@ -28,10 +31,8 @@ from reinflect.system import Dataset, Options
 log = logging.getLogger("reinflect")
 Details = dict[str, Any]
 
-_DEV_ROWS, _CHECKED_ROWS = 12_000, 4000  # for calibration and for each checkpoint; more change little
-_FEW_ROWS = 5000  # a network trained on fewer is too often sure and wrong
+_DEV_ROWS, _CHECKED_ROWS = 8000, 4000  # for calibration and for each checkpoint; more change little
 _SLACK = 12  # letters by which a form may outgrow any in training
-_THRESHOLDS = (0.97, 0.99, 0.997, 0.999, 0.9997, 0.9999)
 
 
 def _answers(rows: Sequence[Row], most: int) -> dict[Row, set[str]]:
@@ -57,14 +58,15 @@ def _worth_reading(train: Sequence[Row], dev: Sequence[Row], given: Sequence[Row
 
 def _train(
     shape: Shape, recipe: Recipe, pupils: list[Pupil], data: Dataset, options: Options
-) -> tuple[list[dict[str, np.ndarray]], Details]:
+) -> tuple[list[Weights], Details]:
     digest = hashlib.sha256(repr((shape, recipe, options.seed, data)).encode() if options.checkpoint else b"")
     for pupil in pupils:
         digest.update(b"".join(weights.tobytes() for weights in pupil.start.values()))
-    log.info(f"Training on {programs.device()}: {len(data.train):,} rows, {len(pupils)} × {recipe.steps:,} steps.")
-    weights, curves = Training(shape, recipe, pupils, options, digest.hexdigest()).run()
+    training = Training(shape, recipe, pupils, options, digest.hexdigest())
+    log.info(f"Training on {training.device}: {len(data.train):,} rows, {len(pupils)} × {recipe.steps:,} steps.")
+    weights, curves = training.run()
     size = sum(array.size for array in weights[0].values())
-    return weights, {"recipe": asdict(recipe), "device": programs.device(), "parameters": size, "curves": curves}
+    return weights, {"recipe": asdict(recipe), **training.details(), "parameters": size, "curves": curves}
 
 
 def _seed(options: Options, member: int) -> list[int]:
@@ -80,7 +82,9 @@ def _sized_like(recipe: Recipe, parents: Sequence[Member]) -> Recipe:
     return replace(recipe, hidden=parents[0].shape.hidden, embedding=parents[0].shape.embedding) if parents else recipe
 
 
-def fit_inflector(data: Dataset, options: Options, parent: Inflector | None) -> tuple[Inflector, Details]:
+def fit_inflector(
+    data: Dataset, options: Options, parent: Inflector | None, calibrate: bool = True
+) -> tuple[Inflector, Details]:
     """Train on `data.train`, from a parent's weights if there is one."""
     parents = parent.members if parent else []
     spelling = spelling_of(text for row in data.train for text in row[:2])
@@ -106,7 +110,7 @@ def fit_inflector(data: Dataset, options: Options, parent: Inflector | None) -> 
     answers, memory = _answers(dev, _DEV_ROWS), Memory(data.train, vocabulary)
     known = memory.known(list(answers), Memory(data.dev_known, vocabulary))
 
-    def accuracy(member: Member, weights: dict[str, np.ndarray]) -> float:
+    def accuracy(member: Member, weights: Weights) -> float:
         beams = replace(member, weights=weights).search(list(answers)[:_CHECKED_ROWS], known, 1, growth)
         return _percent_right([beam[0][0] for beam in beams], answers)
 
@@ -125,33 +129,31 @@ def fit_inflector(data: Dataset, options: Options, parent: Inflector | None) -> 
         )
     weights, details = _train(shape, recipe, pupils, data, options)
     inflector = Inflector([replace(member, weights=own) for member, own in zip(members, weights, strict=True)], growth)
-    if dev:
-        return _calibrated(inflector, answers, known, memory), details
-    if len(train) < _FEW_ROWS:
-        inflector = replace(inflector, calibration=Calibration(sure=NEVER_SURE))
-    return inflector, details
+    fitted = calibration.untested(len(train))
+    if dev and calibrate:
+        fitted = _calibrated(inflector, fitted, answers, known, memory)
+    return replace(inflector, calibration=fitted), details
 
 
-def _calibrated(inflector: Inflector, answers: dict[Row, set[str]], known: Known, memory: Memory) -> Inflector:
-    """Find above which probability the first member needs no ensemble, and weigh the clues for the other rows."""
-    rows = list(answers)
-    beams = inflector.members[0].search(rows, known, 1, inflector.growth)
-    chance = np.exp([beam[0][1] for beam in beams])
-    alone = np.array([beam[0][0] in answers[row] for row, beam in zip(rows, beams, strict=True)])
-    sure = next((least for least in _THRESHOLDS if _is_safe(alone[chance >= least], alone)), NEVER_SURE)
-    accuracy = (alone[chance >= sure].sum() + 0.99) / ((chance >= sure).sum() + 1)
-    unsure = [row for row, own in zip(rows, chance, strict=True) if own < sure]
-    found = inflector.candidates(unsure, known, memory.analogy)
-    right = [np.array([form in answers[row] for form in forms]) for row, (forms, _) in zip(unsure, found, strict=True)]
-    tables = [table for _, table in found]
-    blind = np.isin(ranking.CLUES, ranking.ANALOGY_CLUES, invert=True)
-    weights = ranking.fit(tables, right), ranking.fit([table * blind for table in tables], right)
-    return replace(inflector, calibration=Calibration(sure, round(float(accuracy), 6), *weights))
-
-
-def _is_safe(right: np.ndarray, everywhere: np.ndarray) -> bool:
-    """Whether answers like these are too rarely wrong for an ensemble to gain on them."""
-    return bool((~right).sum() + 0.5 <= 0.01 * len(right) and (~right).sum() <= 0.2 * (~everywhere).sum())
+def _calibrated(
+    inflector: Inflector, fitted: Calibration, answers: dict[Row, set[str]], known: Known, memory: Memory
+) -> Calibration:
+    """Weigh the clues, and find above which probability the first member needs no ensemble."""
+    rows, gold = list(answers), list(answers.values())
+    alone = [beam[0] for beam in inflector.members[0].search(rows, known, 1, inflector.growth)]
+    scores, choosing = np.array([score for _, score in alone]), calibration.enough_to_choose(len(rows))
+    unsure = np.flatnonzero(scores < np.log(calibration.SUREST if choosing else fitted.sure)).tolist()
+    found = inflector.candidates([rows[number] for number in unsure], known, memory.analogy)
+    tables = [own.clues for own in found]
+    right = [np.array([form in gold[number] for form in own.forms]) for number, own in zip(unsure, found, strict=True)]
+    fitted = calibration.with_weights(fitted, tables, right)
+    if choosing:
+        changed = np.zeros(len(rows), bool)
+        for number, own, shares in zip(unsure, found, ranking.probabilities(tables, fitted.weights), strict=True):
+            changed[number] = own.forms[np.argmax(shares)] != alone[number][0]
+        fitted = replace(fitted, sure=calibration.threshold(scores, changed))
+    hits = np.array([form in forms for (form, _), forms in zip(alone, gold, strict=True)])
+    return calibration.with_confidence(fitted, scores, hits)
 
 
 def fit_hyphenator(data: Dataset, options: Options, parent: Hyphenator | None) -> tuple[Hyphenator, Details]:
@@ -160,22 +162,31 @@ def fit_hyphenator(data: Dataset, options: Options, parent: Hyphenator | None) -
     vocabulary = (parents[0].vocabulary if parents else Vocabulary()).grown(
         "", (folded(row.lemma) for row in data.train)
     )
-    recipe = _sized_like(
-        recipes.choose("hyphenation", len(data.train), 0, 0, options.effort, options.settings), parents
-    )
-    shape = Shape(round_up(len(vocabulary.letters) + FIRST_LETTER, 128), recipe.hidden, recipe.embedding)
+    recipe = recipes.choose("hyphenation", len(data.train), 0, 0, options.effort, options.settings)
     words, answers = Words(data.train, vocabulary), _answers(data.dev, _CHECKED_ROWS)
+    asked = [row.lemma for row in answers]
 
-    def accuracy(weights: dict[str, np.ndarray]) -> float:
-        guesses = Hyphenator([Member(vocabulary, shape, weights)]).predict([row.lemma for row in answers])
-        return _percent_right([guess.form for guess in guesses], answers)
+    def trained(recipe: Recipe, options: Options, parents: Sequence[Member]) -> tuple[list[Member], Details]:
+        recipe = _sized_like(recipe, parents)
+        shape = Shape(round_up(len(vocabulary.letters) + FIRST_LETTER, 128), recipe.hidden, recipe.embedding)
 
-    pupils = []
-    for seed in (_seed(options, number) for number in range(recipe.members)):
-        start = _start(vocabulary, shape, seed, False, parents).weights
-        schedule = Schedule(words.source.length, words.source.length, recipe, seed)
-        pupils.append(
-            Pupil(start, schedule, partial(words.batch, hide=recipe.hide), accuracy if answers else None, seed)
-        )
-    weights, details = _train(shape, recipe, pupils, data, options)
-    return Hyphenator([Member(vocabulary, shape, own) for own in weights]), details
+        def accuracy(weights: Weights) -> float:
+            return _percent_right(Hyphenator([Member(vocabulary, shape, weights)]).hyphenate(asked), answers)
+
+        pupils, batches = [], partial(words.batch, hide=recipe.hide)
+        for seed in (_seed(options, number) for number in range(recipe.members)):
+            start = _start(vocabulary, shape, seed, False, parents).weights
+            schedule = Schedule(words.source.length, words.source.length, recipe, seed)
+            pupils.append(Pupil(start, schedule, batches, accuracy if answers else None, seed))
+        weights, details = _train(shape, recipe, pupils, data, options)
+        return [Member(vocabulary, shape, own) for own in weights], details
+
+    brief = replace(options, checkpoint=None, progress=lambda _, *state: options.progress("Training the scout", *state))
+    (scout,), _ = trained(recipes.for_scout(recipe), brief, [parent.scout] if parent and parent.scout else [])
+    members, details = trained(recipe, options, parents)
+    sure = calibration.untested(len(data.train)).sure
+    if calibration.enough_to_choose(len(asked)):
+        forms, chances = zip(*Hyphenator([scout]).predict(asked), strict=True)
+        changed = np.array(list(map(operator.ne, forms, Hyphenator(members).hyphenate(asked))))
+        sure = calibration.threshold(np.log(chances), changed)
+    return Hyphenator(members, scout, sure), details

@@ -3,19 +3,20 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
 from reinflect.data.rows import Row
 from reinflect.data.tables import nfc
 from reinflect.neural import programs
-from reinflect.neural.decoding import Member, in_batches
+from reinflect.neural.calibration import NEVER_SURE
+from reinflect.neural.decoding import Member
+from reinflect.neural.jobs import Job, cut
 from reinflect.neural.shapes import RUNGS, Batch
-from reinflect.neural.vocabulary import Ragged, Vocabulary
+from reinflect.neural.vocabulary import Ragged, Vocabulary, code_points, text_of
 from reinflect.system import Guess
-
-_SURE = 6.0  # the first member answers alone when every logit of a word is this far from zero
 
 
 @lru_cache(maxsize=1 << 12)
@@ -23,11 +24,14 @@ def _lower(letter: str) -> str:
     return letter.lower()[0]
 
 
+def _lowered(word: str) -> str:
+    lower = word.lower()
+    return lower if len(lower) == len(word) else "".join(map(_lower, word))
+
+
 def folded(word: str) -> str:
     """A word as the network reads it: composed and in lower case."""
-    composed = nfc(word)
-    lower = composed.lower()
-    return lower if len(lower) == len(composed) else "".join(map(_lower, composed))
+    return _lowered(nfc(word))
 
 
 class Words:
@@ -59,52 +63,78 @@ def _breaks(word: str, hyphenated: str) -> list[int]:
 
 @dataclass(frozen=True)
 class Hyphenator:
-    """Members of one shape and vocabulary."""
+    """Members of one shape, and a much smaller scout that spares them the easy words. All share a vocabulary."""
 
     members: Sequence[Member]
+    scout: Member | None = None
+    sure: float = NEVER_SURE  # the scout answers alone when its answer is at least this likely
+
+    def hyphenate(self, words: Sequence[str]) -> list[str]:
+        """Each word with hyphens added."""
+        return self._decided(words)[0]
 
     def predict(self, words: Sequence[str]) -> list[Guess]:
-        """Each word with hyphens added, and the probability that all its decisions are right."""
-        composed = [nfc(word) for word in words]
-        source = self.members[0].vocabulary.encode([folded(word) for word in composed])
-        logits = np.zeros(len(source.flat), np.float32)
-        self._add(self.members[0], source, np.arange(len(words)), logits)
-        word_of = np.append(np.repeat(np.arange(len(words)), source.length), len(words))
-        inside = np.append(False, word_of[1:] == word_of[:-1])  # no break before a word's first letter
-        unsure = np.unique(word_of[inside & (np.abs(logits) < _SURE)])
-        for member in self.members[1:]:
-            self._add(member, source, unsure, logits)
-        logits[np.isin(word_of, unsure)] /= len(self.members)
-        chances = np.exp(-np.bincount(word_of, np.logaddexp(0, -np.abs(logits)) * inside)).tolist()
-        places = np.flatnonzero(inside & (logits > 0))
-        cuts = (places - source.start[word_of[places]]).tolist()
-        ends = np.searchsorted(word_of[places], np.arange(len(words) + 1)).tolist()
-        return [
-            Guess(_with_hyphens(word, composed[number], cuts[ends[number] : ends[number + 1]]), chances[number])
-            for number, word in enumerate(words)
-        ]
+        """The same, with the probability that all of a word's decisions are right."""
+        marked, source, logits = self._decided(words)
+        return list(map(Guess, marked, np.exp(_log_chances(source, logits)).tolist()))
 
-    @staticmethod
-    def _add(member: Member, source: Ragged, words: np.ndarray, logits: np.ndarray) -> None:
-        length = source.length[words]
-        in_batches(length, length, 256, partial(_add_batch, member, source, words, logits))
+    def _decided(self, words: Sequence[str]) -> tuple[list[str], Ragged, np.ndarray]:
+        composed = words if unicodedata.is_normalized("NFC", " ".join(words)) else list(map(nfc, words))
+        source = self.members[0].vocabulary.encode(list(map(_lowered, composed)))
+        logits = self._logits(source)
+        marked = _with_hyphens(composed, source, np.flatnonzero(logits > 0))
+        return marked if composed is words else list(map(_as_typed, words, composed, marked)), source, logits
 
-
-def _add_batch(
-    member: Member, source: Ragged, words: np.ndarray, logits: np.ndarray, rung: int, chosen: np.ndarray
-) -> Sequence[None]:
-    rows, places = words[chosen], np.arange(RUNGS[rung, 0])
-    found = programs.run("breaks", member.shape, member.on_device, {"source": source.take(rows, len(places))})
-    present = places < source.length[rows, None]
-    logits[(source.start[rows, None] + places)[present]] += np.asarray(found)[present]  # a repeated row adds once
-    return ()
+    def _logits(self, source: Ragged) -> np.ndarray:
+        """Of a break before each letter: the scout's, and where it is unsure the members' mean."""
+        logits, word_of = np.zeros(source.length.sum(), np.float32), _word_of(source)
+        firsts = source.start[source.length > 0]
+        unsure = np.ones(len(source.length), bool)
+        if self.scout and self.sure < 1:
+            _add(self.scout, source, np.flatnonzero(unsure), logits)
+            logits[firsts] = -np.inf
+            unsure = _log_chances(source, logits) < np.log(self.sure)
+            logits[unsure[word_of]] = 0
+        for member in self.members:
+            _add(member, source, np.flatnonzero(unsure), logits)
+        logits[unsure[word_of]] /= len(self.members)
+        logits[firsts] = -np.inf
+        return logits
 
 
-def _with_hyphens(word: str, composed: str, cuts: list[int]) -> str:
-    """Cut the word as it was typed, and never between a letter and its combining mark."""
-    if not word.isascii():
-        cuts = [cut for cut in cuts if not unicodedata.category(composed[cut]).startswith("M")]
-    if word != composed:
-        sizes = {len(nfc(word[:end])): end for end in range(len(word) + 1)}
-        cuts = [sizes[cut] for cut in cuts if cut in sizes]
-    return "-".join([word[start:end] for start, end in zip([0, *cuts], [*cuts, len(word)], strict=True)])
+def _log_chances(source: Ragged, logits: np.ndarray) -> np.ndarray:
+    """For each word, that all its decisions are right."""
+    return -np.bincount(_word_of(source), np.log1p(np.exp(-np.abs(logits))), len(source.length))
+
+
+def _word_of(source: Ragged) -> np.ndarray:
+    return np.repeat(np.arange(len(source.length)), source.length)
+
+
+def _add(member: Member, source: Ragged, words: np.ndarray, logits: np.ndarray) -> None:
+    def work(job: Job) -> None:
+        rows, places = job.rows, np.arange(RUNGS[job.rung, 0])
+        found = member.run("breaks", {"source": source.take(rows, len(places))}, job.hasty)
+        present = places < source.length[rows, None]
+        logits[(source.start[rows, None] + places)[present]] += np.asarray(found)[present]  # a repeated row adds once
+
+    programs.in_parallel(work, cut(words, source.length, source.length, 256))
+
+
+def _with_hyphens(words: Sequence[str], source: Ragged, cuts: np.ndarray) -> list[str]:
+    """The words with a hyphen at each of `cuts`, places in their joined letters, but not before a combining mark."""
+    points = code_points("".join(words))
+    marks = [point for point in np.unique(points[cuts]).tolist() if unicodedata.category(chr(point))[0] == "M"]
+    cuts = cuts[np.isin(points[cuts], marks, invert=True)]
+    text = text_of(np.insert(points, cuts, ord("-")))
+    bounds = np.append(source.start, len(points))
+    return [text[start:end] for start, end in pairwise((bounds + np.searchsorted(cuts, bounds)).tolist())]
+
+
+def _as_typed(word: str, composed: str, marked: str) -> str:
+    """The hyphens of `marked` in the word's own Unicode spelling."""
+    if word == composed:
+        return marked
+    sizes = {len(nfc(word[:end])): end for end in range(len(word) + 1)}
+    cuts = [sizes[cut] for cut in _breaks(composed, marked) if cut in sizes]
+    return "-".join([word[start:end] for start, end in pairwise([0, *cuts, len(word)])])

@@ -2,73 +2,38 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from reinflect.data.rows import Row
 from reinflect.data.tags import features
 from reinflect.neural import ranking
-from reinflect.neural.decoding import Known, Member, Scored
-from reinflect.neural.examples import table_of
+from reinflect.neural.calibration import Calibration
+from reinflect.neural.decoding import Member, Scored
+from reinflect.neural.examples import Known, table_of
+from reinflect.neural.memory import Memory, spelled
 from reinflect.neural.vocabulary import Vocabulary
 from reinflect.rules.analogy import Analogy
 from reinflect.system import Guess
 
 BEAM = 4
-NEVER_SURE = 1.1
 _ANALOGIES = 2  # candidates from each of the three analogies
 _PROPOSERS = 4  # members whose beams are searched; all members score
+_LEAST_CHANCE, _LEAST_VOTE = 0.02, 0.04  # a form that gets less from every proposer does not win, so it is not scored
+
+Beams = Sequence[list[Scored]]
 
 
-def spelled(rows: Sequence[Row], vocabulary: Vocabulary) -> list[Row]:
-    """Rows as the network reads them."""
-    inner = vocabulary.inner
-    return [Row(inner(lemma), inner(form), tags) for lemma, form, tags in rows]
+class Candidates(NamedTuple):
+    """What the members and the analogies propose for one row."""
 
-
-class Memory:
-    """Attested forms in the network's spelling, indexed on first use."""
-
-    def __init__(self, rows: Sequence[Row], vocabulary: Vocabulary) -> None:
-        self.rows, self.vocabulary = rows, vocabulary
-
-    @cached_property
-    def inner(self) -> list[Row]:
-        return spelled([row for row in self.rows if row.form], self.vocabulary)
-
-    @cached_property
-    def tables(self) -> dict[tuple[str, str], list[Row]]:
-        tables = defaultdict(list)
-        for row in self.inner:
-            tables[table_of(row)].append(row)
-        return dict(tables)
-
-    @cached_property
-    def analogy(self) -> Analogy:
-        return Analogy(self.inner)
-
-    def known(self, rows: Sequence[Row], given: "Memory") -> Known:
-        """The forms of the rows' lemmas. A given form replaces the remembered ones of its slot."""
-        known = {}
-        for table in set(map(table_of, rows)):
-            new = given.tables.get(table, [])
-            slots = {features(row.tags) for row in new}
-            old = self.tables.get(table, [])
-            known[table] = new + [row for row in old if features(row.tags) not in slots] if new else old
-        return known
-
-
-@dataclass(frozen=True)
-class Calibration:
-    """What the dev rows showed. The defaults are for a model that had none."""
-
-    sure: float = 0.999  # the first member answers alone when its best form is at least this likely
-    sure_accuracy: float = 0.99
-    weights: dict[str, float] = field(default_factory=dict)  # of `ranking.CLUES`
-    weights_alone: dict[str, float] = field(default_factory=dict)  # the same for a model without its training forms
+    forms: list[str]
+    clues: np.ndarray
+    unlikely: Mapping[str, float]  # the forms that were not scored, with their proposers' summed support
 
 
 @dataclass(frozen=True)
@@ -85,53 +50,65 @@ class Inflector:
 
     def predict(self, rows: Sequence[Row], memory: Memory, given: Memory, nbest: int) -> list[list[Guess]]:
         """Attested forms come back as they are. The ensemble works only where the first member is unsure."""
-        rows = spelled([Row(lemma, "", tags) for lemma, _, tags in rows], self.vocabulary)
+        inner = self.vocabulary.inner
+        distinct: dict[tuple[str, str], int] = {}
+        numbers = [distinct.setdefault((lemma, tags), len(distinct)) for lemma, _, tags in rows]
+        rows = [Row(inner(lemma), "", tags) for lemma, tags in distinct]
         known = memory.known(rows, given)
-        attested = _by_cell(known)
-        answers = {row: attested.get((table_of(row), features(row.tags)), []) for row in rows}
-        open_rows = [row for row, guesses in answers.items() if not guesses]
-        width = 1 if nbest == 1 else max(BEAM, nbest)
-        beams = dict(zip(open_rows, self.members[0].search(open_rows, known, width, self.growth), strict=True))
-        unsure, least = [], math.log(self.calibration.sure)
-        for row, beam in beams.items():
-            if beam[0][1] >= least:
-                answers[row] = _from_beam(beam, self.calibration.sure_accuracy)
-            else:
-                unsure.append(row)
+        answers = [self._written(guesses, nbest) if guesses else [] for guesses in _attested(rows, known)]
+        asked = [number for number, guesses in enumerate(answers) if not guesses]
+        found = self._generate([rows[number] for number in asked], known, memory, nbest)
+        for number, guesses in zip(asked, found, strict=True):
+            answers[number] = guesses
+        return [answers[number] for number in numbers]
+
+    def _generate(self, rows: Sequence[Row], known: Known, memory: Memory, nbest: int) -> list[list[Guess]]:
+        beams = self.members[0].search(rows, known, 1 if nbest == 1 else max(BEAM, nbest), self.growth)
+        scores = np.array([beam[0][1] for beam in beams])
+        chances, outer = self.calibration.confidence(scores).tolist(), self.vocabulary.outer
+        answers = [[Guess(outer(beam[0][0]), chance)] for beam, chance in zip(beams, chances, strict=True)]
+        if nbest > 1:
+            answers = [
+                self._written(_with_unlikely([Guess(best, chance)], {f: math.exp(s) for f, s in others}), nbest)
+                for ((best, _), *others), chance in zip(beams, chances, strict=True)
+            ]
+        unsure = np.flatnonzero(scores < math.log(self.calibration.sure)).tolist()
+        if not unsure:
+            return answers
+        first = [beams[number] for number in unsure] if nbest > 1 else None
+        found = self.candidates([rows[number] for number in unsure], known, memory.analogy, first)
         weights = self.calibration.weights if memory.rows else self.calibration.weights_alone
-        first = [beams[row] for row in unsure] if nbest > 1 else None
-        for row, (forms, table) in zip(unsure, self.candidates(unsure, known, memory.analogy, first), strict=True):
-            chances = ranking.probabilities(table, weights)
-            answers[row] = [Guess(forms[place], float(chances[place])) for place in np.argsort(-chances, kind="stable")]
-        return [self._written(answers[row], nbest) for row in rows]
+        ranked = ranking.probabilities([own.clues for own in found], weights)
+        for number, own, shares in zip(unsure, found, ranked, strict=True):
+            guesses = sorted(map(Guess, own.forms, shares), key=lambda guess: -guess.probability)
+            answers[number] = self._written(_with_unlikely(guesses, own.unlikely) if nbest > 1 else guesses, nbest)
+        return answers
 
     def candidates(
-        self, rows: Sequence[Row], known: Known, analogy: Analogy, first: Sequence[list[Scored]] | None = None
-    ) -> list[tuple[list[str], np.ndarray]]:
-        """Each row's candidate forms, and their clues. `first` holds the first member's beams, if already searched."""
+        self, rows: Sequence[Row], known: Known, analogy: Analogy, first: Beams | None = None
+    ) -> list[Candidates]:
+        """`first` holds the first member's beams, if already searched."""
         if not rows:
             return []
         proposers = self.members[first is not None : _PROPOSERS]
         beams = [*([first] if first else []), *(member.search(rows, known, BEAM, self.growth) for member in proposers)]
-        votes = [
-            (analogy.forms(row), analogy.forms(row, True), analogy.forms_from(row, known[table_of(row)]))
-            for row in rows
-        ]
-        forms = []
-        for number, shares in enumerate(votes):
-            proposed = [form for member in beams for form, _ in member[number]]
-            proposed += [form for side in shares for form in sorted(side, key=side.__getitem__)[-_ANALOGIES:]]
-            forms.append(list(dict.fromkeys(proposed)))
-        pairs = [row._replace(form=form) for row, own in zip(rows, forms, strict=True) for form in own]
+        pairs, analogies, bounds, unlikely = [], [], [0], []
+        for row, *own in zip(rows, *beams, strict=True):
+            votes = analogy.forms(row), analogy.forms(row, True), analogy.forms_from(row, known.get(table_of(row), ()))
+            forms, others = _proposed(own, votes)
+            for form in forms:
+                shares = [side.get(form, 0) for side in votes]
+                analogies.append([*shares, any(shares), *analogy.precedent(row, form)])
+                pairs.append(Row(row.lemma, form, row.tags))
+            bounds.append(len(pairs))
+            unlikely.append(others)
         scores = np.stack([self._scores(number, pairs, rows, beams, known) for number in range(len(self.members))])
         mirrored = np.array([member.mirrored for member in self.members])
-        parts = np.split(scores, np.cumsum([len(own) for own in forms])[:-1], axis=1)
-        found = []
-        for row, own, part, sides in zip(rows, forms, parts, votes, strict=True):
-            voted = np.array([[side.get(form, 0) for side in sides] for form in own])
-            analogies = np.column_stack([voted, voted.any(1), [analogy.precedent(row, form) for form in own]])
-            found.append((own, ranking.clues(row, own, part, mirrored, analogies)))
-        return found
+        tables = ranking.clues(pairs, np.diff(bounds), scores, mirrored, np.array(analogies, float))
+        return [
+            Candidates([pair.form for pair in pairs[start:end]], table, others)
+            for (start, end), table, others in zip(pairwise(bounds), tables, unlikely, strict=True)
+        ]
 
     def score(self, rows: Sequence[Row], memory: Memory, given: Memory) -> list[float]:
         """The members' mean log-probability of each row's form."""
@@ -140,16 +117,16 @@ class Inflector:
         return np.mean([member.score(rows, known) for member in self.members], 0).tolist()
 
     def _scores(
-        self, number: int, pairs: list[Row], rows: Sequence[Row], beams: list[Sequence[list[Scored]]], known: Known
+        self, number: int, pairs: list[Row], rows: Sequence[Row], beams: Sequence[Beams], known: Known
     ) -> np.ndarray:
         """One member's scores. Those of the forms in its own beams are exact already."""
         own = zip(rows, beams[number], strict=True) if number < len(beams) else ()
-        found = {Row(lemma, form, tags): score for (lemma, _, tags), beam in own for form, score in beam}
-        missing = [pair for pair in pairs if pair not in found]
-        found.update(zip(missing, self.members[number].score(missing, known).tolist(), strict=True))
+        found = {(lemma, form, tags): score for (lemma, _, tags), beam in own for form, score in beam}
+        if missing := [pair for pair in pairs if pair not in found]:
+            found.update(zip(missing, self.members[number].score(missing, known).tolist(), strict=True))
         return np.array([found[pair] for pair in pairs])
 
-    def _written(self, guesses: list[Guess], nbest: int) -> list[Guess]:
+    def _written(self, guesses: Sequence[Guess], nbest: int) -> list[Guess]:
         distinct: dict[str, float] = {}
         for form, probability in guesses:
             distinct.setdefault(self.vocabulary.outer(form), probability)
@@ -158,17 +135,35 @@ class Inflector:
         return [Guess(*guess) for guess in distinct.items()]
 
 
-def _by_cell(known: Known) -> dict[object, list[Guess]]:
-    cells: dict[object, list[Guess]] = defaultdict(list)
-    for table, rows in known.items():
-        for row in rows:
-            cells[table, features(row.tags)].append(Guess(row.form, 1.0))
-    return cells
+def _attested(rows: Sequence[Row], known: Known) -> list[Sequence[Guess]]:
+    """The known forms of each row's own slot."""
+    if not known:
+        return [()] * len(rows)
+    cells: dict[tuple[str, frozenset[str]], list[Guess]] = defaultdict(list)
+    for table in known.values():
+        for lemma, form, tags in table:
+            cells[lemma, features(tags)].append(Guess(form, 1.0))
+    return [cells.get((lemma, features(tags)), ()) for lemma, _, tags in rows]
 
 
-def _from_beam(beam: list[Scored], accuracy: float) -> list[Guess]:
-    """The best form is as likely as such forms were right on dev, and the others share half of the rest."""
-    (best, _), *others = beam
-    total = sum(math.exp(score) for _, score in others) + 1e-300
-    rest = min(1 - accuracy, accuracy) / 2
-    return [Guess(best, accuracy), *(Guess(form, rest * math.exp(score) / total) for form, score in others)]
+def _proposed(beams: Beams, votes: Sequence[Mapping[str, float]]) -> tuple[list[str], dict[str, float]]:
+    """One row's forms that are worth scoring, and the support for the others."""
+    support: dict[str, float] = defaultdict(float)
+    chosen = dict.fromkeys(beam[0][0] for beam in beams)
+    for beam in beams:
+        for form, score in beam:
+            support[form] += (chance := math.exp(score))
+            if chance >= _LEAST_CHANCE:
+                chosen[form] = None
+    for side in votes:
+        chosen |= {f: None for f in sorted(side, key=side.__getitem__)[-_ANALOGIES:] if side[f] >= _LEAST_VOTE}
+    return list(chosen), {form: share for form, share in support.items() if form not in chosen}
+
+
+def _with_unlikely(guesses: list[Guess], unlikely: Mapping[str, float]) -> list[Guess]:
+    """The unscored forms share half of the probability that the guesses leave, and none passes the best."""
+    best, *others = guesses
+    rest = min(max(1 - sum(guess.probability for guess in guesses), 0), best.probability) / 2
+    total = sum(unlikely.values()) + 1e-300
+    others += [Guess(form, rest * share / total) for form, share in unlikely.items()]
+    return [best, *sorted(others, key=lambda guess: -guess.probability)]

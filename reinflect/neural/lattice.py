@@ -30,9 +30,8 @@ def after_letter(mass: Array, write: Array, copy: Array) -> Array:
     return jnp.maximum(jnp.logaddexp(mass + write, copied), IMPOSSIBLE)
 
 
-def letter_actions(logits: Array, source: Array, letter: Array) -> tuple[Array, Array, Array]:
-    """Skip, write and copy at each node, given the logits [..., i, action] and the letter that comes next."""
-    total = jax.nn.logsumexp(logits, -1)
+def letter_actions(logits: Array, total: Array, source: Array, letter: Array) -> tuple[Array, Array, Array]:
+    """Skip, write and copy at each node, given the logits [..., i, action], their log-sum and the next letter."""
     letter = letter[..., None]
     written = jnp.where(letter[..., None] == jnp.arange(logits.shape[-1]), logits, 0).sum(-1)
     write = jnp.where((letter > COPY) & (letter < logits.shape[-1]), written - total, IMPOSSIBLE)
@@ -42,7 +41,8 @@ def letter_actions(logits: Array, source: Array, letter: Array) -> tuple[Array, 
 
 def log_probability(logits: Array, source: Array, target: Array) -> Array:
     """For each row, given logits [j, row, i, action], lemmas [row, i] and forms [j, row], both padded with zeros."""
-    skip, write, copy = (action.swapaxes(1, 2) for action in letter_actions(logits, source, target))
+    actions = letter_actions(logits, jax.nn.logsumexp(logits, -1), source, target)
+    skip, write, copy = (action.swapaxes(1, 2) for action in actions)
 
     def step(arrived: Array, actions: tuple[Array, Array, Array]) -> tuple[Array, Array]:
         mass = after_skips(arrived, actions[0])

@@ -35,14 +35,14 @@ class Table(nnx.Module):
 
 
 class Dense(nnx.Module):
-    """A linear layer that runs as one matrix product, whatever the leading axes."""
+    """A linear layer that runs as one matrix product, whatever the leading axes. Missing last inputs are zeros."""
 
     def __init__(self, inputs: int, outputs: int) -> None:
         self.kernel = nnx.Param(jnp.zeros((inputs, outputs)))
         self.bias = nnx.Param(jnp.zeros(outputs))
 
     def __call__(self, values: Array) -> Array:
-        flat = values.reshape(-1, values.shape[-1]) @ self.kernel[...] + self.bias[...]
+        flat = values.reshape(-1, values.shape[-1]) @ self.kernel[: values.shape[-1]] + self.bias[...]
         return flat.reshape(*values.shape[:-1], -1)
 
 

@@ -87,7 +87,7 @@ class InflectionNetwork(nnx.Module):
         tags = drop(tags + jax.nn.relu(self.mix(tags)))
         rightward, leftward, context = jnp.split(self.tag_gates(tags), 3, -1)
         inputs = drop(self.letters(source.T) + self.from_end(to_end.clip(0, FARTHEST)))
-        if self.evidence is not None:
+        if self.evidence is not None and "marks" in batch:
             inputs = jnp.concatenate([inputs, self.evidence(batch)], -1)
         nodes = self.read(drop(self.encoder(inputs, length, (rightward, leftward)))).swapaxes(0, 1)
         context += self.summary((nodes * (to_end.T == 0)[..., None]).sum(1))
@@ -105,9 +105,8 @@ class InflectionNetwork(nnx.Module):
         attention = jax.nn.softmax(jnp.where(encoded.bag > 0, self.query(states), -30))
         written = self.written(states) + attention @ self.values.embedding[...]
         once, twice = self.matched.embedding[...]
-        nodes = jnp.ones((len(states), 1)) @ encoded.nodes.reshape(
-            1, -1
-        )  # a broadcast whose gradient is a fast product
+        # A broadcast, written so that its gradient is a fast product.
+        nodes = jnp.ones((len(states), 1)) @ encoded.nodes.reshape(1, -1)
         joint = nodes.reshape(-1, *encoded.nodes.shape) + written[..., None, :]
         joint += (matches > 0)[..., None] * once + (matches > 1)[..., None] * twice
         return self.actions(jax.nn.relu(joint))

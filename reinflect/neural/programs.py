@@ -1,7 +1,11 @@
-"""Running kernels. Traced and compiled programs stay in the user's cache, so a later process starts without Flax."""
+"""Running kernels. Compiled programs stay in the user's cache, so a later process neither traces nor imports Flax.
+
+JAX is imported on first use, so an answer that is only looked up does without it.
+"""
 
 import hashlib
 import os
+import pickle
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -11,19 +15,22 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
-import jax
-from jax import export
-
+from reinflect import hardware
 from reinflect.files import atomic, cache_dir
-from reinflect.hardware import cores
 from reinflect.neural.shapes import Shape
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-_TRACED = ("kernels", "lattice", "layers", "network", "search", "shapes", "vocabulary")
-# Level 3 unrolls short inner loops before it vectorises them, which makes them up to ten times slower.
-_CPU_OPTIONS = {"xla_backend_optimization_level": 2, "xla_cpu_prefer_vector_width": 512}
+_TRACED = ("kernels", "lattice", "layers", "network", "programs", "search", "shapes", "vocabulary")
+_CPU_OPTIONS = {
+    # Level 3 unrolls short inner loops before it vectorises them, which makes them up to ten times slower.
+    "xla_backend_optimization_level": 2,
+    "xla_cpu_prefer_vector_width": 512,
+    "xla_cpu_parallel_codegen_split_count": 1,
+}
+_HASTY_OPTIONS = {"xla_cpu_use_fusion_emitters": False}  # compiles in half the time, and runs a fifth slower
+_DIGEST = 24
 _ready: dict[tuple[object, ...], Callable[..., Any]] = {}
 _locks: dict[tuple[object, ...], threading.Lock] = {}
 _tracing = threading.Lock()
@@ -31,71 +38,102 @@ _tracing = threading.Lock()
 
 def device() -> str:
     """What JAX runs on, in words."""
+    import jax
+
     devices = jax.devices()
     return devices[0].device_kind if len(devices) == 1 else f"{len(devices)} × {devices[0].device_kind}"
+
+
+def on_device(arrays: Mapping[str, Any]) -> Any:
+    import jax
+
+    return jax.device_put(arrays)
 
 
 def in_parallel(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
     """Map on a thread a core. One small program cannot use a second core, but two programs can."""
     items = list(items)
-    if len(items) < 3 or len(cores()) == 1:
+    if len(items) < 3 or len(hardware.cores()) == 1:
         return [work(item) for item in items]
-    first = work(items[0])
-    with ThreadPoolExecutor(len(cores())) as pool:
-        return [first, *pool.map(work, items[1:])]
-
-
-@cache
-def _folder() -> Path:
-    """The cache of this version of the traced code. JAX's own cache goes there too, unless the program chose one."""
-    code = b"".join(Path(__file__).with_name(f"{name}.py").read_bytes() for name in _TRACED)
-    root = cache_dir() / "programs"
-    with suppress(OSError):  # a read-only cache only costs time
-        root.mkdir(parents=True, exist_ok=True)
-    if not jax.config.jax_compilation_cache_dir and os.access(root, os.W_OK):  # type: ignore[attr-defined]
-        jax.config.update("jax_compilation_cache_dir", str(root / "compiled"))
-        jax.config.update("jax_persistent_cache_min_compile_time_secs", 0.1)
-    return root / _digest(code + f"{jax.__version__} {jax.default_backend()}".encode())
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:24]
+    with ThreadPoolExecutor(len(hardware.cores())) as pool:
+        return list(pool.map(work, items))
 
 
 def kernel(name: str, shape: Shape, **fixed: int) -> Any:
     """A function of `kernels`, ready to trace."""
+    import jax
+
     return jax.jit(partial(getattr(import_module("reinflect.neural.kernels"), name), shape, **fixed))
 
 
-def _load(path: Path, trace: Callable[[], export.Exported]) -> Callable[..., Any]:
-    """A stored program starts with its digest, so that a damaged one is traced again."""
-    stored = b""
+def run(
+    name: str, shape: Shape, weights: Mapping[str, Any], batch: Mapping[str, Any], hasty: bool = False, **fixed: int
+) -> Any:
+    """The result of a kernel, which is compiled once for each size of batch. `hasty` is for short jobs."""
+    import jax
+
+    key = (name, shape, hasty, *fixed.items(), *((field, array.shape) for field, array in batch.items()))
+    with jax.enable_x64(False):  # whatever the calling program chose
+        if key not in _ready:
+            with _locks.setdefault(key, threading.Lock()):
+                path = cache_dir() / "programs" / _version() / _digest(repr(key).encode())
+                if key not in _ready:
+                    _ready[key] = _stored(path) or _compiled(path, name, shape, fixed, hasty, weights, batch)
+        return _ready[key](weights, batch)
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:_DIGEST]
+
+
+@cache
+def _version() -> str:
+    """A digest of all that a compiled program depends on. Machines that share a cache thus keep theirs apart."""
+    import jax
+    import jaxlib
+
+    code = b"".join(Path(__file__).with_name(f"{name}.py").read_bytes() for name in _TRACED)
+    compiler = jax.__version__, jaxlib.__version__, jax.devices()[0].client.platform_version
+    flags = sorted(item for item in os.environ.items() if item[0].startswith(("XLA_FLAGS", "JAX_")))
+    return _digest(code + repr((compiler, flags, device(), hardware.instructions())).encode())
+
+
+def _stored(path: Path) -> Callable[..., Any] | None:
+    """A stored program starts with its digest, so that a damaged one is compiled again."""
+    import jax
+    from jax.experimental.serialize_executable import deserialize_and_load
+
     with suppress(OSError):
         stored = path.read_bytes()
-    if stored[:24] != _digest(stored[24:]).encode():
-        with _tracing:
-            program = bytes(trace().serialize())
-        stored = _digest(program).encode() + program
-        with suppress(OSError), atomic(path) as temporary:
-            temporary.write_bytes(stored)
-    options = _CPU_OPTIONS if jax.default_backend() == "cpu" else None
-    return jax.jit(export.deserialize(bytearray(stored[24:])).call, compiler_options=options)
+        if stored[:_DIGEST] == _digest(stored[_DIGEST:]).encode():
+            program, inputs, outputs = pickle.loads(stored[_DIGEST:])
+            return deserialize_and_load(program, inputs, outputs, execution_devices=jax.local_devices()[:1])
+    return None
 
 
-def run(name: str, shape: Shape, weights: Mapping[str, Any], batch: Mapping[str, Any], **fixed: int) -> Any:
-    """The result of a kernel, which is compiled once for each size of batch."""
-    key = (name, shape, *fixed.items(), *((field, array.shape) for field, array in batch.items()))
-    with jax.enable_x64(False):  # whatever the calling program chose
-        if key in _ready:
-            return _ready[key](weights, batch)
-        return _first_run(key, lambda: kernel(name, shape, **fixed), weights, batch)
+def _compiled(
+    path: Path, name: str, shape: Shape, fixed: Mapping[str, int], hasty: bool, *arguments: Any
+) -> Callable[..., Any]:
+    import jax
+    from jax.experimental.serialize_executable import serialize
+
+    with _tracing:
+        lowered = kernel(name, shape, **fixed).lower(*arguments)
+    options = _CPU_OPTIONS | (_HASTY_OPTIONS if hasty else {}) if jax.default_backend() == "cpu" else {}
+    program = lowered.compile(dict(filter(_is_known, options.items())))
+    if jax.config.jax_compilation_cache_dir:  # type: ignore[attr-defined]
+        return program  # JAX keeps it, and one that JAX has loaded from there does not serialise whole
+    content = pickle.dumps(serialize(program))
+    with suppress(OSError), atomic(path) as temporary:  # a read-only cache only costs time
+        temporary.write_bytes(_digest(content).encode() + content)
+    return program
 
 
-def _first_run(key: tuple[object, ...], function: Callable[[], Any], *arguments: Any) -> Any:
-    with _locks.setdefault(key, threading.Lock()):
-        program = _ready.get(key) or _load(
-            _folder() / _digest(repr(key).encode()), lambda: export.export(function())(*arguments)
-        )
-        result = program(*arguments)
-        _ready[key] = program
-    return result
+@cache
+def _is_known(option: tuple[str, Any]) -> bool:
+    """XLA drops options from release to release, and refuses one that it does not know."""
+    import jax
+
+    with suppress(jax.errors.JaxRuntimeError):
+        return bool(jax.jit(lambda: None).lower().compile(dict([option])))
+    return False

@@ -65,3 +65,9 @@ def choose(kind: Kind, rows: int, lemmas: int, evidence: int, effort: Effort, se
         if not least <= getattr(recipe, name) <= most:
             raise ReinflectError(f"The setting {name} must lie between {least} and {most}.")
     return recipe
+
+
+def for_scout(recipe: Recipe) -> Recipe:
+    """The small network that hyphenates the easy words."""
+    narrow = replace(recipe, hidden=min(recipe.hidden, 32), embedding=min(recipe.embedding, 16))
+    return replace(narrow, members=1, rate=1.5 * recipe.rate, dropout=0.0)

@@ -11,7 +11,7 @@ from reinflect.neural.examples import Examples
 from reinflect.neural.recipe import Recipe
 from reinflect.neural.shapes import RUNGS, Batch, group_by_length, rows_that_fit
 
-_COMPILING = 15_000  # short rows that train in the time it takes to compile one more shape
+_COMPILING = 5000  # short rows of training that one more shape must save; it is compiled once and then cached
 
 
 class Schedule:

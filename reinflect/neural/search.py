@@ -40,13 +40,14 @@ def search(network: InflectionNetwork, batch: Inputs, width: int) -> tuple[Array
     outputs = network.actions.bias.shape[0]
     places = jnp.arange(positions)
     at_end = places == (source != EDGE).sum(1, keepdims=True)
+    inside = at_end | (source != EDGE)
 
     # The choices are stopping, the letters that can be written, and the lemma's other letters, once each.
     choices = jnp.concatenate([jnp.broadcast_to(jnp.arange(outputs), (rows, outputs)), source], 1)
-    first = (source[:, :, None] == source[:, None]).argmax(-1) == places
+    first = (source[:, :, None] == source[:, None]).argmax(-1)
     writable = (choices[:, :outputs] >= FIRST_LETTER) & (choices[:, :outputs] < batch["letters"])
-    allowed = jnp.concatenate([writable, first & (source >= outputs)], 1)
-    copies = source[:, :, None] == choices[:, None]
+    allowed = jnp.concatenate([writable, (first == places) & (source >= outputs)], 1)
+    copied_as = jnp.where(source < outputs, source, outputs + first)
     stop = jnp.arange(outputs + positions) == EDGE
 
     def advance(loop: tuple[Array, _Beam, Array, Array]) -> tuple[Array, _Beam, Array, Array]:
@@ -55,15 +56,19 @@ def search(network: InflectionNetwork, batch: Inputs, width: int) -> tuple[Array
             beam.state, network.decoder_input(encoded, beam.letter, beam.matches), encoded.context
         )
         logits = network.logits(encoded, state, beam.matches)
-        actions = jax.nn.log_softmax(logits)
-        mass = _nodes_last(lattice.after_skips, beam.arrived, actions[..., lattice.SKIP])
-        flow = jnp.exp(jnp.where(places <= at_end.argmax(1)[:, None], mass, lattice.IMPOSSIBLE)[..., None] + actions)
-        chances = jnp.pad(flow.sum(-2), ((0, 0), (0, 0), (0, positions))) + (
-            flow[..., lattice.COPY, None] * copies
-        ).sum(-2)
+        peak = logits.max(-1)
+        odds = jnp.exp(logits - peak[..., None])
+        total = peak + jnp.log(odds.sum(-1))
+        skip = logits[..., lattice.SKIP] - total
+        mass = _nodes_last(lattice.after_skips, beam.arrived, skip)
+        flow = odds * jnp.where(inside, jnp.exp(mass + peak - total), 0)[..., None]
+        chances = jnp.pad(flow.sum(-2), ((0, 0), (0, 0), (0, positions)))
+        chances = jax.vmap(lambda own, copy: own.at[jnp.arange(rows)[:, None], copied_as].add(copy))(
+            chances, flow[..., lattice.COPY]
+        )
         going_on = allowed & (step < batch["longest"])[:, None]
         gains = jnp.where(going_on, jnp.log(chances + 1e-30), lattice.IMPOSSIBLE)
-        stopping = jnp.where(at_end, mass + actions[..., lattice.SKIP], 0).sum(-1)
+        stopping = jnp.where(at_end, mass + skip, 0).sum(-1)
         gains = jnp.where(stop, jnp.where(step > 0, stopping, -1e4)[..., None], gains)  # a form is never empty
         gains = jnp.where(beam.done[..., None], jnp.where(stop, 0, lattice.IMPOSSIBLE), gains)
         totals = (beam.score[..., None] + gains).swapaxes(0, 1).reshape(rows, -1)
@@ -74,7 +79,7 @@ def search(network: InflectionNetwork, batch: Inputs, width: int) -> tuple[Array
         def follow(values: Array) -> Array:
             return values if width == 1 else values[parent, jnp.arange(rows)]
 
-        _, write, copy = lattice.letter_actions(follow(logits), source, letter)
+        _, write, copy = lattice.letter_actions(follow(logits), follow(total), source, letter)
         arrived = _nodes_last(lattice.after_letter, follow(mass), write, copy) - (score - follow(beam.score))[..., None]
         done = (letter == EDGE) | (score < lattice.IMPOSSIBLE / 2)
         matches = extend_matches(follow(beam.matches), source, letter)

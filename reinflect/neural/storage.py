@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +15,14 @@ from reinflect import __version__
 from reinflect.data.rows import Row
 from reinflect.errors import ReinflectError
 from reinflect.files import atomic
+from reinflect.neural.calibration import Calibration
 from reinflect.neural.decoding import Member
 from reinflect.neural.hyphenator import Hyphenator
-from reinflect.neural.inflector import Calibration, Inflector
+from reinflect.neural.inflector import Inflector
 from reinflect.neural.shapes import Shape
 from reinflect.neural.vocabulary import Vocabulary
 
-FORMAT = 1
+FORMAT = 2
 _CONTENTS = "contents"  # a tensor of JSON bytes, since safetensors limits the size of its header
 
 
@@ -65,6 +66,8 @@ def write(
         contents["inflector"] |= {"growth": inflector.growth, "calibration": asdict(inflector.calibration)}
     if hyphenator:
         contents["hyphenator"] = _describe("hyphenator", hyphenator.members, tensors)
+        if hyphenator.scout:
+            contents["scout"] = _describe("scout", [hyphenator.scout], tensors) | {"sure": hyphenator.sure}
     text = json.dumps(contents, ensure_ascii=False, separators=(",", ":"))
     tensors[_CONTENTS] = np.frombuffer(text.encode("utf-8", "surrogatepass"), np.uint8)
     header = {"format": FORMAT, "version": __version__, "checksum": _checksum(tensors)}
@@ -94,6 +97,8 @@ def read(path: Path) -> dict[str, Any]:
             inflector = Inflector(members, described["growth"], Calibration(**described["calibration"]))
         if described := contents.get("hyphenator"):
             hyphenator = Hyphenator(_members("hyphenator", described, tensors))
+            if described := contents.get("scout"):
+                hyphenator = replace(hyphenator, scout=_members("scout", described, tensors)[0], sure=described["sure"])
         known = list(map(Row._make, zip(*contents["known"], strict=True)))
         return {"inflector": inflector, "hyphenator": hyphenator, "known": known, **contents["notes"]}
     except ReinflectError:

@@ -1,20 +1,28 @@
 """Our model as a `System`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from reinflect.data.rows import MAX_LENGTH, Row
 from reinflect.errors import ReinflectError
 from reinflect.neural import recipe, storage
 from reinflect.neural.holdout import hold_out
 from reinflect.neural.hyphenator import Hyphenator
-from reinflect.neural.inflector import Inflector, Memory
+from reinflect.neural.inflector import Inflector
+from reinflect.neural.memory import Memory
 from reinflect.system import Dataset, Guess, Options
 
+T = TypeVar("T")
+R = TypeVar("R")
+
 _CHUNK = 20_000  # rows in memory as arrays at once
+
+
+def _in_chunks(work: Callable[[Sequence[T]], list[R]], items: Sequence[T]) -> list[R]:
+    return [result for start in range(0, len(items), _CHUNK) for result in work(items[start : start + _CHUNK])]
 
 
 def _check_lengths(rows: Sequence[Row], hyphenation: bool = False) -> None:
@@ -60,7 +68,9 @@ class Transducer:
             hyphenator, details = fitting.fit_hyphenator(data, options, start)
             model = cls(hyphenator=hyphenator, details=details)
         else:
-            begin = fitting.fit_inflector(joint, first, parent.inflector)[0] if data.extra else parent.inflector
+            begin = parent.inflector
+            if data.extra:
+                begin, _ = fitting.fit_inflector(joint, first, begin, calibrate=False)
             inflector, details = fitting.fit_inflector(data, options, begin)
             model = cls(inflector, slots=list(dict.fromkeys(row.tags for row in rows)), known=rows, details=details)
         if first.checkpoint:
@@ -70,11 +80,11 @@ class Transducer:
     def predict(self, rows: Sequence[Row], known: Sequence[Row] = (), nbest: int = 1) -> list[list[Guess]]:
         """A model that only hyphenates gives one guess for each row's lemma."""
         if not self.inflector:
-            return [[guess] for guess in self._hyphenated([row.lemma for row in rows])]
+            words = [row.lemma for row in rows]
+            return [[guess] for guess in _in_chunks(self._hyphenator_for(words).predict, words)]
         _check_lengths([*rows, *known])
         given = Memory(known, self.inflector.vocabulary)
-        chunks = (rows[start : start + _CHUNK] for start in range(0, len(rows), _CHUNK))
-        return [guesses for chunk in chunks for guesses in self.inflector.predict(chunk, self._memory, given, nbest)]
+        return _in_chunks(partial(self.inflector.predict, memory=self._memory, given=given, nbest=nbest), rows)
 
     def score(self, rows: Sequence[Row], known: Sequence[Row] = ()) -> list[float]:
         if not self.inflector:
@@ -84,7 +94,7 @@ class Transducer:
 
     def hyphenate(self, words: Sequence[str]) -> list[str]:
         """Each word written `hy-phen-at-ed`."""
-        return [guess.form for guess in self._hyphenated(words)]
+        return _in_chunks(self._hyphenator_for(words).hyphenate, words)
 
     def save(self, path: Path) -> None:
         notes = {"slots": self.slots, "extras": self.extras, "details": self.details}
@@ -99,10 +109,9 @@ class Transducer:
         assert self.inflector
         return Memory(self.known, self.inflector.vocabulary)
 
-    def _hyphenated(self, words: Sequence[str]) -> list[Guess]:
+    def _hyphenator_for(self, words: Sequence[str]) -> Hyphenator:
         if not self.hyphenator:
             raise ReinflectError("This model does not hyphenate. Train one with --hyphenation.")
         if max(map(len, words), default=0) > MAX_LENGTH:
             _check_lengths([Row(word, "", "") for word in words])
-        chunks = (words[start : start + _CHUNK] for start in range(0, len(words), _CHUNK))
-        return [guess for chunk in chunks for guess in self.hyphenator.predict(chunk)]
+        return self.hyphenator

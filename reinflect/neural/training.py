@@ -27,6 +27,7 @@ from reinflect.neural.shapes import Batch, Shape, Weights
 from reinflect.system import Options
 
 _CHECKS = (0.1, 0.25, 0.5, 0.75, 0.9, 1.0)  # when dev is scored, as shares of the training
+_FEW_STEPS = 800  # so few do not repay a thorough compilation
 _SECONDS_BETWEEN_SAVES = 20
 _STATE = ("weights", "mean", "variance", "step", "loss")
 
@@ -121,11 +122,11 @@ class Training:
         }
 
     def _alone(self, member: int) -> None:
-        state = jax.device_put(self.states[member])
+        state, hasty = jax.device_put(self.states[member]), self.recipe.steps * len(self.pupils) <= _FEW_STEPS
         for step in range(self.done[member], self.recipe.steps):
             if self.stopped:
                 return
-            state = programs.run("update", self.shape, state, self._batch(member, step))
+            state = programs.run("update", self.shape, state, self._batch(member, step), hasty)
             if self._due(step + 1):
                 self._record(member, jax.device_get(state))
 

@@ -36,6 +36,10 @@ def code_points(text: str) -> np.ndarray:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.int32)
 
 
+def text_of(points: np.ndarray) -> str:
+    return points.tobytes().decode("utf-32-le", "surrogatepass")
+
+
 def spelling_of(texts: Iterable[str]) -> Spelling:
     """The Unicode normal form that all the texts are in, if there is one."""
     joined = "\n".join(texts)
@@ -94,7 +98,7 @@ class Vocabulary:
     def decode(self, numbers: np.ndarray) -> list[str]:
         """The text of each row of a matrix, which is padded with `EDGE`."""
         known = code_points("\0" * FIRST_LETTER + self.letters).take(numbers, mode="clip")
-        text = np.where(numbers >= UNSEEN, numbers - UNSEEN, known).tobytes().decode("utf-32-le", "surrogatepass")
+        text = text_of(np.where(numbers >= UNSEEN, numbers - UNSEEN, known))
         width = numbers.shape[1]
         return [text[row * width : row * width + size] for row, size in enumerate((numbers > 0).sum(1).tolist())]
 

@@ -141,5 +141,6 @@ def test_ranking_learns_to_trust_the_clue_that_is_right():
     table[0, ranking.CLUES.index("ending")] = table[2, ranking.CLUES.index("other")] = 1
     table[0, ranking.CLUES.index("rightward")] = -5
     right = [np.array([True, False])] * 800 + [np.array([False, True])] * 100 + [np.array([False, False])] * 100
-    assert ranking.probabilities(table, {}).argmax() == 1
-    assert ranking.probabilities(table, ranking.fit([table] * 1000, right)) == pytest.approx([0.8, 0.1], abs=0.02)
+    assert np.argmax(ranking.probabilities([table], {})) == 1
+    weights = ranking.fit([table] * 1000, right)
+    assert ranking.probabilities([table, table], weights) == [pytest.approx([0.8, 0.1], abs=0.02)] * 2

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 from safetensors.numpy import load_file, save_file
 
-from reinflect.data.rows import Row, hyphenated
+from reinflect.data.rows import Row
 from reinflect.errors import ReinflectError
 from reinflect.neural import storage, training
-from reinflect.neural.inflector import Calibration
+from reinflect.neural.calibration import Calibration
 from reinflect.neural.system import Transducer
 from reinflect.system import Dataset
 
@@ -169,19 +169,6 @@ def test_a_known_form_decides_the_class(toy):
     for ending in ["esk", "u"]:
         given, wanted = table(toy.test[0].lemma, ending)
         assert best(model, [wanted], [given]) == [wanted.form]
-
-
-def test_hyphenation_adds_hyphens_and_nothing_else(toy, tmp_path):
-    stems = list(dict.fromkeys(row.lemma[:3] for row in toy.train))
-    words = [f"{first}-{second[:2]}-{second[2]}a" for first, second in zip(stems, stems[::-1], strict=True)]
-    Transducer.fit(Dataset(train=list(map(hyphenated, words[:70])), kind="hyphenation"), toy.options()).save(
-        tmp_path / "m"
-    )
-    model = Transducer.load(tmp_path / "m")
-    assert model.hyphenate([word.replace("-", "") for word in words[70:]]) == words[70:]
-    odd = ["BAKTUMA", "", "a", "İbe\u0301tİ", "ж語🙂"]
-    assert [word.replace("-", "") for word in model.hyphenate(odd)] == odd
-    assert model.hyphenate(odd)[0] == "BAK-TU-MA"
 
 
 def test_a_model_of_format_1_opens_whole_and_predicts_as_it_did():

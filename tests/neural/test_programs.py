@@ -1,0 +1,69 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from reinflect.data.rows import Row
+from reinflect.neural import decoding, jobs, programs
+from reinflect.neural.memory import Memory
+from reinflect.neural.system import Transducer
+
+STORED = Path(__file__).parent / "stored"
+ASK = """
+import sys
+from reinflect.neural.system import Transducer
+print(*Transducer.load(sys.argv[1]).hyphenate(["baktuma"]), "flax" in sys.modules)
+"""
+
+
+def ask(cache, **environment):
+    command = [sys.executable, "-c", ASK, STORED / "format-1.safetensors"]
+    variables = os.environ | {"REINFLECT_CACHE": str(cache)} | environment
+    return subprocess.run(command, env=variables, capture_output=True, text=True, check=True).stdout.split()
+
+
+def test_a_later_process_loads_the_program_and_a_damaged_one_is_compiled_again(tmp_path):
+    assert ask(tmp_path) == ["bak-tu-ma", "True"]
+    assert ask(tmp_path) == ["bak-tu-ma", "False"]
+    (stored,) = tmp_path.glob("programs/*/*")
+    stored.write_bytes(stored.read_bytes()[:-9] + b"123456789")
+    assert ask(tmp_path) == ["bak-tu-ma", "True"]
+
+
+@pytest.mark.slow
+def test_the_cache_that_a_program_gave_jax_does_not_spoil_ours(tmp_path):
+    theirs = {"JAX_COMPILATION_CACHE_DIR": str(tmp_path / "jax"), "JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS": "0"}
+    assert [ask(tmp_path / name, **theirs)[0] for name in ("first", "second", "second")] == ["bak-tu-ma"] * 3
+
+
+def test_a_form_that_is_looked_up_needs_no_jax():
+    code = "import sys, reinflect; print(reinflect.load(sys.argv[1]).inflect('badar', 'V;PRS;1'), 'jax' in sys.modules)"
+    command = [sys.executable, "-c", code, STORED / "format-1.safetensors"]
+    assert subprocess.run(command, capture_output=True, text=True, check=True).stdout.split() == ["bado", "False"]
+
+
+def test_only_options_that_the_compiler_knows_are_passed():
+    assert programs._is_known(("xla_backend_optimization_level", 2))
+    assert not programs._is_known(("xla_no_such_option", 2))
+
+
+def test_every_row_is_in_one_job_and_a_long_word_pads_no_other():
+    lengths = np.array([5] * 3000 + [200] + [7] * 1000)
+    cut = list(jobs.cut(np.arange(len(lengths)), lengths, lengths, 128))
+    assert jobs.by_row(lambda job: job.rows.tolist(), cut) == list(range(len(lengths)))
+    assert {(job.rung, len(job.rows), job.hasty) for job in cut} == {(0, 128, False), (8, 1, True)}
+
+
+def test_a_large_job_answers_as_a_small_one(toy, monkeypatch):
+    model = Transducer.fit(toy.data, toy.options({"evidence": "2", "steps": "30", "members": "1", "holdout": "0"}))
+    (member,) = model.inflector.members
+    rows = [Row(row.lemma, "", "V;PRS") for row in (*toy.test[::3], *toy.train[:9:3])]
+    known = Memory(toy.train, member.vocabulary).known(rows, Memory([], member.vocabulary))
+    small = member.search(rows, known, 1, 5)
+    for module in (jobs, decoding):
+        monkeypatch.setattr(module, "MANY", 10)
+    assert member.search(rows, known, 1, 5) == [[(form, pytest.approx(score, abs=1e-3))] for ((form, score),) in small]
+    assert small[-1] != member.search(rows, {}, 1, 5)[-1]
