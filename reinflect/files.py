@@ -1,14 +1,19 @@
 """Where files live, and how they are written."""
 
+import errno
 import os
 import secrets
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
 from reinflect.errors import ReinflectError
+
+_PARTIAL, _LOCK = ".partial", ".reinflect-lock"
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_unfinished: set[Path] = set()  # the temporary files of this process, which need none of their own
 
 
 def cache_dir() -> Path:
@@ -23,31 +28,68 @@ def bundled(folder: str) -> Path:
     return installed if installed.is_dir() else package.parent / folder
 
 
+def is_special(path: Path) -> bool:
+    """Whether this is something like /dev/null or a pipe, which is written to and must not be replaced."""
+    return path.exists() and not path.is_file()
+
+
 @contextmanager
 def atomic(path: str | Path) -> Iterator[Path]:
     """Yield a temporary path to write to. It replaces `path` only if the block finishes."""
     path = Path(path)
     if path.is_dir():
         raise ReinflectError(f"{path} is a folder; give the name of a file.")
-    if path.exists() and not path.is_file():  # /dev/null or a pipe, which must not be replaced
+    if is_special(path) or path in _unfinished:
         yield path
         return
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{secrets.token_hex(6)}.partial{path.suffix}")
+    target = path.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    remove_abandoned(target.parent)
+    stem = f".{secrets.token_hex(6)}"
+    partial, lock = (target.with_name(stem + ending) for ending in (_PARTIAL + target.suffix, _LOCK))
     try:
-        yield partial
-        if path.exists():
-            partial.chmod(path.stat().st_mode)
-        partial.replace(path)
+        with _holding(lock):
+            _unfinished.add(partial)
+            yield partial
+            if target.exists():
+                partial.chmod(target.stat().st_mode)
+            partial.replace(target)
+    except OSError as error:
+        if error.filename in (str(partial), str(lock)) or (error.errno in _NO_ROOM and not error.filename):
+            error.filename = str(path)
+        raise
     finally:
-        partial.unlink(missing_ok=True)
+        _unfinished.discard(partial)
+
+
+def remove_abandoned(folder: Path) -> None:
+    """Delete what killed writers left in a folder. A live one holds its lock, which dies with its process."""
+    for lock in folder.glob(f".{'[0-9a-f]' * 12}{_LOCK}"):
+        with suppress(OSError), _holding(lock, wait=False):
+            pass
+
+
+@contextmanager
+def _holding(lock: Path, wait: bool = True) -> Iterator[None]:
+    """Hold the lock of a temporary file, and then delete both."""
+    from filelock import FileLock
+
+    held = FileLock(lock).acquire(blocking=wait)
+    try:
+        with held:
+            try:
+                yield
+            finally:
+                for partial in lock.parent.glob(f"{lock.stem}{_PARTIAL}*"):
+                    partial.unlink()
+    finally:
+        lock.unlink(missing_ok=True)
 
 
 def write_text(path: str | Path, text: str) -> None:
-    """Write UTF-8 atomically, with the line ends that `text` has."""
+    """Write UTF-8 atomically, with the line ends that `text` has. A file name's undecoded bytes become escapes."""
     with atomic(path) as partial:
-        partial.write_bytes(text.encode())
+        partial.write_bytes(text.encode(errors="backslashreplace"))
 
 
 def refuse_overwrite(output: str | Path, inputs: Iterable[str | Path | None]) -> None:

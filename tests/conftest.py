@@ -39,6 +39,12 @@ def mirror(monkeypatch):
 
 
 @pytest.fixture
+def unprivileged():
+    """What to put before a command so that file permissions bind it, even as root."""
+    return ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"] * (os.geteuid() == 0)
+
+
+@pytest.fixture
 def cli(capsys, monkeypatch):
     """Run the command line in this process: `cli("evaluate", gold, guesses)` gives status, out and err."""
     log = logging.getLogger("reinflect")

@@ -149,4 +149,6 @@ def write_workbook(path: str | Path, source: Path | Grid, fillings: Sequence[Map
         for (row, column), filling in changes.items():
             _fill(sheet.cell(row + 1, column + 1), filling)
     with atomic(path) as partial:
-        book.save(partial)
+        packed = io.BytesIO()  # openpyxl leaves its archive open when the disk fills, and it then fails again at exit
+        book.save(packed)
+        partial.write_bytes(packed.getvalue())

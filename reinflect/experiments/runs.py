@@ -28,7 +28,7 @@ from reinflect.evaluation.scoring import SCORER_VERSION, evaluate, mistakes
 from reinflect.experiments import results
 from reinflect.experiments.outside import Outside, with_outside
 from reinflect.experiments.results import Result
-from reinflect.files import atomic, write_text
+from reinflect.files import atomic, remove_abandoned, write_text
 from reinflect.system import (
     DEFAULT_SYSTEM,
     Dataset,
@@ -93,7 +93,8 @@ def attempt(run: Run, progress: Progress = silent) -> Outcome:
         with _locked(run):
             stored = current(run, fingerprint)
             outcome = Outcome(run, stored or _execute(run, data, fingerprint, progress), reused=stored is not None)
-            for pattern in (".*.partial*", "checkpoint-*", _TRACEBACK):  # left by this run, or by one that was killed
+            remove_abandoned(run.folder)
+            for pattern in ("checkpoint-*", _TRACEBACK):  # left by this run, or by one that was killed
                 for leftover in run.folder.glob(pattern):
                     leftover.unlink()
             return outcome

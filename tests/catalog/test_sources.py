@@ -2,9 +2,12 @@
 
 import hashlib
 import os
+import random
+import re
 import subprocess
 import sys
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -18,6 +21,7 @@ BODY = "".join(f"word{number}\tword{number}s\tN;PL\n" for number in range(9000))
 COMMIT = "a" * 40
 PINNED = Remote("owner/data", "folder/nouns #1.tsv", COMMIT, hashlib.sha256(BODY).hexdigest())
 UNPINNED = PINNED._replace(sha256="")
+EXPORT = [sys.executable, "-m", "reinflect", "tasks", "export"]
 TASK = f"""
 source = "owner/data@{COMMIT}"
 files.all = "{PINNED.path}"
@@ -35,7 +39,7 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(200)
         self.send_header("Content-Length", str(len(server.body)))
         self.end_headers()
-        self.wfile.write(server.body[: len(server.body) // 2] if server.fault else server.body)
+        self.wfile.write(server.body[: server.sent] if server.fault else server.body)
         if server.fault == "stall":
             server.halfway.set()
             server.release.wait(60)
@@ -47,7 +51,7 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def server(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests, server.body, server.fault = [], BODY, None
+        server.requests, server.body, server.fault, server.sent = [], BODY, None, len(BODY) // 2
         server.halfway, server.release = threading.Event(), threading.Event()
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setenv("REINFLECT_MIRROR", f"http://127.0.0.1:{server.server_port}/")
@@ -93,19 +97,25 @@ def test_a_failed_download_leaves_nothing_and_can_be_retried(server, monkeypatch
     assert fetch(remote).read_bytes() == BODY
 
 
-def test_a_kill_during_a_download_does_not_poison_the_cache(server, cli):
+@pytest.mark.parametrize("kills", [1, pytest.param(20, marks=pytest.mark.slow)])
+def test_kills_during_a_download_leave_nothing_behind(server, cli, kills):
     Path("remote.toml").write_text(TASK)
-    server.fault = "stall"
-    with subprocess.Popen([sys.executable, "-m", "reinflect", "tasks", "export", "remote.toml", "out"]) as process:
-        started = server.halfway.wait(60)
-        process.kill()
-    assert started
-    assert [path.name.count(".partial") for path in cached()] == [1]
-    assert not Path("out").exists()
+    server.fault, chance = "stall", random.Random(1)
+    for _ in range(kills):
+        server.sent = chance.randrange(len(BODY))
+        server.halfway.clear()
+        with subprocess.Popen([*EXPORT, "remote.toml", "out"]) as process:
+            started = server.halfway.wait(60)
+            time.sleep(chance.uniform(0, 0.01))
+            process.kill()
+        assert started
+        assert sum(".partial" in path.name for path in cached()) == 1
+        assert not Path("out").exists()
     server.fault = None
     assert cli("tasks", "export", "remote.toml", "out").status == 0
     exported = [line for path in Path("out").iterdir() for line in path.read_bytes().splitlines()]
     assert sorted(exported) == sorted(BODY.splitlines())
+    assert [path.name for path in cached()] == [Path(PINNED.path).name]
 
 
 @pytest.mark.parametrize("remote", [PINNED, UNPINNED], ids=["pinned", "unpinned"])
@@ -127,16 +137,16 @@ def test_a_cache_that_cannot_be_made_names_the_way_out(server):
         fetch(PINNED)
 
 
-def test_a_read_only_cache_serves_what_it_has_and_refuses_the_rest(server):
-    path = fetch(PINNED)
-    path.parent.chmod(0o555)
-    if os.access(path.parent, os.W_OK):
-        pytest.skip("this user can write anywhere")
-    assert fetch(PINNED) == path
-    with pytest.raises(ReinflectError, match=r"Cannot write to the cache .*Permission denied"):
-        fetch(PINNED._replace(path="folder/other.tsv"))
-    assert len(server.requests) == 1
-    path.parent.chmod(0o755)
+def test_a_read_only_cache_serves_what_it_has_and_refuses_the_rest(server, unprivileged):
+    fetch(PINNED).parent.chmod(0o555)
+    Path("cached.toml").write_text(TASK)
+    Path("other.toml").write_text(TASK.replace("nouns", "verbs"))
+    served, refused = (
+        subprocess.run([*unprivileged, *EXPORT, name, "out"], capture_output=True, text=True)
+        for name in ("cached.toml", "other.toml")
+    )
+    assert (served.returncode, refused.returncode, len(server.requests)) == (0, 2, 1)
+    assert re.match(r"Error: Cannot write to the cache .*Permission denied. Set REINFLECT_CACHE", refused.stderr)
 
 
 def test_a_mirror_folder_is_read_in_place_and_checked(tmp_path, monkeypatch):
