@@ -40,8 +40,8 @@ def train(
     forms: Annotated[bool, typer.Option(help="Keep the training forms in the model file, as evidence.")] = True,
     encoding: Encoding = "utf-8",
 ) -> None:
-    """Train a model on your own files."""
-    from reinflect.files import atomic, refuse_overwrite
+    """Train a model on your own files. After a kill, the same command goes on from a checkpoint."""
+    from reinflect.files import atomic, is_special, refuse_overwrite
     from reinflect.model import training
     from reinflect.model.loading import locate
 
@@ -49,8 +49,8 @@ def train(
     sources = [coded(argument)[1] for group in groups for argument in group]
     refuse_overwrite(output, [*sources, locate(start) if start else None])
     rows, dev_rows, given_rows, helping_rows = (_read(group, hyphenation, encoding) for group in groups)
-    with atomic(output) as partial, progress_bars() as progress:
-        partial.touch()  # a place that cannot be written is refused before the training, not after it
+    checkpoint = None if is_special(output) else output.resolve().with_name(f".{output.name}.checkpoint")
+    with atomic(output) as partial, progress_bars() as progress:  # refuses a read-only place before the training
         model = training.train(
             rows,
             dev=dev_rows,
@@ -62,9 +62,12 @@ def train(
             seed=seed,
             settings=pairs(settings, "--set"),
             keep_forms=forms,
+            checkpoint=checkpoint,
             progress=progress,
         )
         model.save(partial)
+    if checkpoint:
+        checkpoint.unlink(missing_ok=True)
     held = len(getattr(model.system, "known", ()))
     log.info(f"Wrote {output}." + f" It holds {held:,} training forms; --no-forms leaves them out." * bool(held))
 

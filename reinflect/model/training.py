@@ -30,6 +30,7 @@ def train(
     seed: int = 1,
     settings: Mapping[str, object] | None = None,
     keep_forms: bool = True,
+    checkpoint: str | Path | None = None,
     progress: Progress = silent,
 ) -> Model:
     """Train a network on `rows`; those without a form are left out.
@@ -37,6 +38,7 @@ def train(
     `dev` picks the best checkpoint, and is held out of `rows` if not given; `dev_known` are given forms of its lemmas.
     `also` is helping data, such as a related language. `start` is a model to continue from. `settings` change the
     recipe, as `--set` does. The model holds its training forms as evidence, unless `keep_forms` is false.
+    A long training keeps its state in the file `checkpoint`, from which the same call goes on after a kill.
     """
     if effort not in get_args(Effort):
         raise ReinflectError(f"The effort is one of {', '.join(get_args(Effort))}, not {effort!r}.")
@@ -50,6 +52,7 @@ def train(
         seed=seed,
         settings={key: str(value) for key, value in (settings or {}).items()},
         start=locate(start) if start else None,
+        checkpoint=Path(checkpoint) if checkpoint else None,
         progress=progress,
     )
     from reinflect.neural.system import Transducer  # only now, so that bad input is refused at once
