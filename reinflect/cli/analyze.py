@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from reinflect.cli.common import AsJson, Encoding
-from reinflect.cli.model_options import Language, ModelArgument, Overrides, print_json
+from reinflect.cli.model_options import Language, ModelArgument, Overrides, check_text, print_json
 
 
 def analyze(
@@ -21,6 +21,7 @@ def analyze(
     """Print the lemmas and tags that give a form, the likeliest first, each with its confidence and source."""
     from reinflect.model.loading import load
 
+    check_text(form)
     readings = load(model, overrides=overrides or (), language=language, encoding=encoding).analyze(form)[:top]
     if not readings:
         logging.getLogger(__name__).warning("The model generates %r from no lemma.", form)

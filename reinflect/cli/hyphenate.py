@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from reinflect.cli.common import Encoding
-from reinflect.cli.model_options import ModelArgument
+from reinflect.cli.model_options import ModelArgument, check_text
 
 _BATCH = 10_000  # lines
 
@@ -34,6 +34,7 @@ def hyphenate(
     from reinflect.data.text import lines
     from reinflect.model.loading import load
 
+    check_text(*words or [])
     loaded = load(model, overrides=read_words(overrides, encoding) if overrides else ())
     mark = "\N{SOFT HYPHEN}" if mark == "soft" else mark
     reading = not words or words == ["-"]

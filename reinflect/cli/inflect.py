@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from reinflect.cli.common import AsJson, Encoding, pairs
-from reinflect.cli.model_options import Language, ModelArgument, Overrides, print_json
+from reinflect.cli.model_options import Language, ModelArgument, Overrides, check_text, print_json
 from reinflect.errors import ReinflectError
 
 
@@ -27,6 +27,7 @@ def inflect(
     """Print one form of a lemma, or its whole table when TAGS is left out."""
     from reinflect.model.loading import load
 
+    check_text(lemma, *given or [])
     if pos and tags is not None:
         raise ReinflectError("--pos is for a whole table; give either it or TAGS.")
     known = pairs(given, "--given", "TAGS=FORM")

@@ -59,7 +59,7 @@ def main(arguments: list[str] | None = None) -> None:
     """Run a command, and turn bad input into one message and exit status 2."""
     gc.set_threshold(100_000)  # imports and rows make many objects and few cycles
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # a file name keeps its bytes
     log = logging.getLogger("reinflect")
     log.setLevel(logging.INFO)
     log.handlers, log.propagate = [_StandardError()], False
