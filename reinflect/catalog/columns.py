@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from reinflect.data import text
+from reinflect.data.layout import MAX_TAGS
 from reinflect.data.rows import MAX_LENGTH, Row
 from reinflect.errors import ReinflectError
 
@@ -40,6 +41,8 @@ def read_columns(path: Path, columns: Sequence[str], covered: bool = False) -> l
             raise ReinflectError(f"{path}:{number}: the row has no {'tags' if row.lemma else 'lemma'}.")
         if max(len(row.lemma), len(row.form)) > MAX_LENGTH:
             raise ReinflectError(f"{path}:{number}: a lemma or form has at most {MAX_LENGTH} characters.")
+        if max(len(row.tags), len(named.get("source_tags", ""))) > MAX_TAGS:
+            raise ReinflectError(f"{path}:{number}: tags have at most {MAX_TAGS:,} characters.")
         rows.append(row._replace(tags=f"{row.tags};FROM({named['source_tags']})") if "source_tags" in named else row)
     return rows
 

@@ -134,10 +134,9 @@ def _task(table: Mapping[str, Any], values: Mapping[str, str], path: Path) -> Ta
         return values[match[1]]
 
     def fill(text: str) -> str:
-        filled = _VARIABLE.sub(value, text)
-        if len(filled) > MAX_TEXT:
-            raise ReinflectError(f"a value has at most {MAX_TEXT:,} characters; {filled[:30]!r}… has more.")
-        return filled
+        if len(text) + sum(len(value(match)) - len(match[0]) for match in _VARIABLE.finditer(text)) > MAX_TEXT:
+            raise ReinflectError(f"a value has at most {MAX_TEXT:,} characters; {text[:30]!r}… gives more.")
+        return _VARIABLE.sub(value, text)
 
     fields: dict[str, Any] = {key: values.get(key, "") for key in ("language", "size", "transfer_language")}
     fields["name"] = safe_name(path.resolve().parent.name if path.name == FILE_NAME else path.stem)

@@ -51,7 +51,8 @@ class Layout:
         if not trim:
             row = Row(lemma, form, tags)
         if self.source is not None:
-            row = row._replace(tags=f"{row.tags};FROM({cells[self.source].strip()})")
+            source = checked(bare._replace(tags=cells[self.source].strip())).tags
+            row = row._replace(tags=f"{row.tags};FROM({source})")
         return row
 
     def _fitted(self, cells: Cells) -> Cells:

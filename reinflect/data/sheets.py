@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from reinflect.data.columns import wide_columns, with_word_class
-from reinflect.data.grids import Dialect, Grid, column_letters, conversion, parse_csv, unescaped
+from reinflect.data.grids import MAX_CELLS, Dialect, Grid, column_letters, conversion, parse_csv, unescaped
 from reinflect.data.layout import (
     SAMPLE,
     Layout,
@@ -202,7 +202,10 @@ def _wide(name: str, grid: Grid, at: int, prefix: str) -> Iterator[_Found]:
                 f"{name}:{second}: the label {tags!r} is also that of {first}. Give each slot its own."
             )
     width = max(*columns.slots, columns.lemma, columns.word_class or 0) + 1
-    for number, cells in _body(grid, at, columns.first_row):
+    body = list(_body(grid, at, columns.first_row))
+    if (len(body) + 1) * width > MAX_CELLS:  # the empty cells that short rows leave out count too
+        raise ReinflectError(f"{name} spans more than {MAX_CELLS:,} cells. Give so many forms as tab-separated rows.")
+    for number, cells in body:
         row = [*cells, *[""] * (width - len(cells))]
         if not any(map(str.isalnum, row[columns.lemma])) and not any(row[column].strip() for column in columns.slots):
             continue

@@ -66,6 +66,12 @@ def test_an_automaton_with_a_cycle_is_refused():
         morfologik.entries(*files)
 
 
+def test_a_small_automaton_of_very_many_strings_is_refused_at_once():
+    arcs = b"".join(bytes([label, 6]) for label in b"a+A+") + b"x\x04y\x06" * 20 + b"N\x03\x00"
+    with pytest.raises(ReinflectError, match=r"words\.dict is damaged"):
+        morfologik.entries(*automaton(b"\\fsa\x05_+\x02" + b"\0\0\0" + b"^\x06" + arcs))
+
+
 def noun(lemma, gender, forms):
     slots = ["s3an", "s3aa", "s3ga", "p3an", "p3aa", "p3ga"]
     return [(form, lemma, f"S{gender}{slot}c000") for form, slot in zip(forms.split(), slots, strict=False)]

@@ -10,6 +10,7 @@ from reinflect.errors import ReinflectError
 
 MAX_ENTRY_BYTES = 1000
 MAX_STEPS = 20_000_000  # arcs followed; with the limit above, it stops the walk of a damaged automaton
+_STEPS_A_BYTE = 1000  # and this stops that of a small one at once
 
 
 class Entry(NamedTuple):
@@ -42,7 +43,7 @@ def entries(dictionary: Path, info: Path) -> list[Entry]:
         raise ReinflectError(f"{info} must give fsa.dict.separator and a known fsa.dict.encoding.") from None
     found = []
     try:
-        for string in _strings(*formats[content[:5]](content)):
+        for string in _strings(*formats[content[:5]](content), min(MAX_STEPS, _STEPS_A_BYTE * len(content))):
             form, _, rest = string.partition(separator)
             ending, tag = rest[1:].split(separator, 1)  # the byte that says how much to cut may equal the separator
             lemma = form[: len(form) - (rest[0] - ord("A"))] + ending
@@ -52,7 +53,7 @@ def entries(dictionary: Path, info: Path) -> list[Entry]:
     return sorted(found)
 
 
-def _strings(root: int, read_node: Callable[[int], list[_Arc]]) -> Iterator[bytes]:
+def _strings(root: int, read_node: Callable[[int], list[_Arc]], most_steps: int) -> Iterator[bytes]:
     arcs = cache(read_node)
 
     @cache
@@ -70,7 +71,7 @@ def _strings(root: int, read_node: Callable[[int], list[_Arc]]) -> Iterator[byte
     while stack:
         node, prefix = stack.pop()
         steps += len(branches(node))
-        if steps > MAX_STEPS or len(prefix) > MAX_ENTRY_BYTES:
+        if steps > most_steps or len(prefix) > MAX_ENTRY_BYTES:
             raise ValueError("the automaton does not end")
         for label, accepting, target in branches(node):
             if accepting:

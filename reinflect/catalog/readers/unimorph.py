@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from reinflect.catalog.columns import lines
+from reinflect.data.layout import MAX_TAGS
 from reinflect.data.rows import MAX_LENGTH, Row
 from reinflect.errors import ReinflectError
 
@@ -20,7 +21,7 @@ def read(paths: Sequence[Path]) -> list[Row]:
     for path in paths:
         for number, line in _lines(path):
             cells = line.split("\t")[:3]
-            if len(cells) == 3 and all(cells) and max(len(cells[0]), len(cells[1])) <= MAX_LENGTH:
+            if len(cells) == 3 and all(cells) and max(map(len, cells[:2])) <= MAX_LENGTH and len(cells[2]) <= MAX_TAGS:
                 rows.append(Row(*cells))
             else:
                 faulty.append(f"{path}:{number}")

@@ -1,0 +1,161 @@
+"""Every reader, on a sound file with pieces replaced: a result or an error that names the file, never a traceback."""
+
+import io
+import json
+import lzma
+import zipfile
+from collections.abc import Callable
+from contextlib import chdir
+from pathlib import Path
+from typing import NamedTuple
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from openpyxl.comments import Comment
+from safetensors.numpy import save
+
+from reinflect.catalog.columns import read_columns
+from reinflect.catalog.definitions import read_tasks
+from reinflect.catalog.readers import find_reader, morfologik
+from reinflect.data.checks import check_files
+from reinflect.data.entries import locate
+from reinflect.data.reading import read, read_sheet, read_words
+from reinflect.data.rows import Row
+from reinflect.errors import ReinflectError
+from reinflect.experiments.leaderboard import entries, page, report
+from reinflect.files import bundled
+from reinflect.model.loading import load
+
+TESTS = Path(__file__).parent
+ROWS = "gato\tgatos\tN;PL\nluz\tluces\tN;PL\nir\tfué\tV;PST;NOM(3,SG)\n"
+WIDE = 'Verbs\n,,pres,\nlemma,gloss,1sg,2sg\nver,see,veo,"ves / vés"\nllover,rain,-,?\n'
+BESIDE = {
+    "sheet.csv": "lemma,N;PL\ngato,gatos\n",
+    "words.info": "fsa.dict.separator=+\nfsa.dict.encoding=UTF-8\n",
+}
+
+
+class Reader(NamedTuple):
+    name: str
+    sample: str | bytes
+    use: Callable[[Path], object]
+    pack: Callable[[bytes], bytes] = bytes  # so that damage reaches what is inside an archive
+
+
+def rows(path):
+    check_files([locate(path)])
+    return read_sheet(path).cells and read(path)
+
+
+def workbook_parts():
+    book, packed = openpyxl.Workbook(), io.BytesIO()
+    for row in (["Nouns"], ["lemma", "N;SG", "N;PL"], ["gato", "gato", "gatos"], ["luz", "luz"]):
+        book.active.append(row)
+    book.active.merge_cells("A1:C1")
+    book.active["C3"].comment = Comment("reinflect guess: gatos", "reinflect")
+    book.save(packed)
+    with zipfile.ZipFile(packed) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def workbook(part):
+    parts = workbook_parts()
+
+    def pack(content):
+        with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+            for name, own in (parts | {part: content}).items():
+                archive.writestr(name, own)
+        return packed.getvalue()
+
+    return Reader("book.xlsx", parts[part], rows, pack)
+
+
+def source(reader, sample, name="source", pack=bytes):
+    return Reader(name, sample, lambda path: find_reader(reader)([path]), pack)
+
+
+def lexicon(sample):
+    return Reader("words.dict", sample, lambda path: morfologik.entries(path, Path("words.info")))
+
+
+def leaderboard(found, inspections=()):
+    standings = report.rank(found, [])
+    return report.texts(standings), json.dumps(inspections), page.editions(standings)
+
+
+def affix_model(content):
+    return save({}, {"system": "affix", "format": "1", "content": content.decode(errors="replace")})
+
+
+READERS = {
+    "rows": Reader("rows.tsv", ROWS, rows),
+    "long-sheet": Reader("long.csv", 'sep=;\nLemma;Form;Tags\ngato;gatos;"N;PL"\nluz;;"N;PL"\n', rows),
+    "wide-sheet": Reader("wide.csv", WIDE, rows),
+    "guesses": Reader(
+        "sheet.guesses.csv", "cell,lemma,tags,guess,confirmed\nB2,gato,N;PL,gatos,\n", lambda _: rows("sheet.csv")
+    ),
+    "worksheet": workbook("xl/worksheets/sheet1.xml"),
+    "workbook": workbook("xl/workbook.xml"),
+    "words": Reader("words.txt", "a-é-re-o\ncasa\tca-sa\n", read_words),
+    "columns": Reader("edition", ROWS, lambda path: read_columns(path, ["lemma", "form", "tags"], covered=True)),
+    "task": Reader("edition.toml", (TESTS / "catalog/format1/edition.toml").read_bytes(), read_tasks),
+    "unimorph": source("unimorph", ROWS, "xyz.xz", lambda content: lzma.compress(content, preset=0)),
+    "durrett": source("durrett-finnish", "talo\tcase=genative:number=plural\ttalojen\n"),
+    "edfu": source("edfu", 'word,syllables\n"casa", "ca-sa"\n'),
+    "rosil": source("rosil", "ca-să\tcasă\t\n"),
+    "vene": source("vene", "".join(f"a\ta\tv.ind.prez.{p}{n}.\n" for p in "123" for n in ("sg", "pl"))),
+    "fsa5": lexicon(b"\\fsa\x05_+\x02\0\0\0^\x06a\x06b\x06+\x06B\x06c\x06+\x06M\x01\0N\x03\0"),
+    "cfsa2": lexicon(b"\\fsa\xc6\0\0\x02\0+\xc0^\xc0x\xc1\xc0A\xc1\x60N\0"),
+    "result": Reader(
+        "result.json",
+        json.dumps(json.loads((TESTS / "experiments/result-format-1.json").read_bytes())),
+        lambda path: leaderboard(*report.read_runs(path.parent, inspect=True)),
+    ),
+    "store": Reader(
+        "results.tsv",
+        b"".join((bundled("leaderboards") / "results.tsv").read_bytes().splitlines(keepends=True)[:3]),
+        lambda path: leaderboard(entries.read_store(path.parent)),
+    ),
+    "network": Reader("model", (TESTS / "neural/stored/format-1.safetensors").read_bytes(), load),
+    "baseline": Reader(
+        "model",
+        '{"pairs": {"N;PL": [["gato", "gatos"], ["luz", "luces"]]}, "prefixing": false}',
+        lambda path: load(path).system.predict([Row("pato", "", "N;PL")], nbest=2),
+        affix_model,
+    ),
+}
+MARKS = [*"\t\r\n,;\"'()[]{}<>/-=09 \ufeff", "null", "true", "1e999", "lemma", "\\ud800"]
+JUNK = st.binary(max_size=3) | st.lists(st.sampled_from(MARKS), max_size=3).map(lambda marks: "".join(marks).encode())
+
+
+def sound(reader):
+    return reader.sample.encode() if isinstance(reader.sample, str) else reader.sample
+
+
+def attempt(reader, content):
+    Path(reader.name).write_bytes(reader.pack(content))
+    return reader.use(Path(reader.name))
+
+
+@pytest.mark.parametrize("reader", READERS.values(), ids=READERS)
+def test_a_damaged_file_gives_a_result_or_an_error_that_names_it(reader, tmp_path):
+    sample = sound(reader)
+
+    @settings(max_examples=30)
+    @given(st.lists(st.tuples(st.integers(0, min(len(sample), 9000)), st.integers(0, 9), JUNK), min_size=1, max_size=3))
+    def damaged(edits):
+        content = sample
+        for start, length, junk in edits:
+            content = content[:start] + junk + content[start + length :]
+        try:
+            attempt(reader, content)
+        except ReinflectError as error:
+            assert Path(reader.name).stem in str(error)
+
+    with chdir(tmp_path):
+        for name, text in BESIDE.items():
+            Path(name).write_text(text)
+        assert attempt(reader, sample)
+        damaged()
