@@ -44,11 +44,3 @@ def by_lemma(rows: Iterable[Row]) -> dict[str, list[Row]]:
 def table_key(row: Row) -> tuple[str, str, str]:
     """Lemma, part of speech and language. Participles, converbs and masdars belong to their verb's table."""
     return nfc(row.lemma), part_of_speech(row.tags).partition(".")[0], language(row.tags)
-
-
-def by_table(rows: Iterable[Row]) -> dict[tuple[str, str, str], list[Row]]:
-    """The rows of each table, in first-seen order. A noun and a verb with one lemma are two tables."""
-    tables: dict[tuple[str, str, str], list[Row]] = {}
-    for row in rows:
-        tables.setdefault(table_key(row), []).append(row)
-    return tables

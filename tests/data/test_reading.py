@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,7 +7,7 @@ from hypothesis import strategies as st
 from reinflect.data.reading import read, read_words
 from reinflect.data.rows import Row
 from reinflect.data.splitting import split_by_lemma
-from reinflect.data.tables import by_item, by_table
+from reinflect.data.tables import by_item, table_key
 from reinflect.data.writing import write_rows
 from reinflect.errors import ReinflectError
 
@@ -134,7 +136,7 @@ def test_a_failed_write_leaves_the_earlier_file(tmp_path):
 def test_grouping():
     rows = [Row("é", "a", "V;PL"), Row("e\u0301", "b", "PL;V"), Row("é", "c", "V.PTCP"), Row("é", "d", "N;PL")]
     assert [len(group) for group in by_item(rows).values()] == [2, 1, 1]
-    assert [len(group) for group in by_table(rows).values()] == [3, 1]
+    assert list(Counter(map(table_key, rows)).values()) == [3, 1]
 
 
 @given(st.integers(3, 40), st.integers())
