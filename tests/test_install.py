@@ -46,13 +46,13 @@ def test_the_package_and_its_data_come_from_the_wheel(installed, environment):
     assert Path(tasks).resolve().is_relative_to(environment.resolve())
 
 
-def test_a_starter_task_runs_and_reaches_a_leaderboard(installed, tmp_path):
+def test_the_starter_tasks_run_and_reach_a_leaderboard(installed, tmp_path):
+    assert "4 of 4 runs finished" in installed("reinflect", "run", "--set=steps=5", "--set=members=1", "--jobs=1")
     installed("reinflect", "run", "--system", "affix")
     result = json.loads((tmp_path / "runs/starter/spanish/affix/seed-1/result.json").read_bytes())
     assert result["form_accuracy"] > 75
     assert "starter/romanian" in installed("reinflect", "leaderboard")
 
 
-@pytest.mark.skipif(not any((ROOT / "reinflect/ready").glob("*.safetensors")), reason="no ready models are built")
 def test_a_ready_model_inflects(installed):
     assert "riego" in installed("reinflect", "inflect", "spa", "regar")

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from safetensors.numpy import save_file
 
+from reinflect.data.rows import Row
 from reinflect.errors import ReinflectError
 from reinflect.rules.affix import Affix
 from reinflect.rules.storage import read_model, write_model
@@ -14,6 +15,12 @@ def test_content_and_arrays_come_back(tmp_path):
     with read_model(tmp_path / "model", "mine") as (content, arrays):
         assert content == {"word": "porți"}
         assert arrays["weights"].tolist() == [0, 1, 2]
+
+
+def test_a_baseline_of_format_1_opens(tmp_path):
+    content = '{"pairs": {"N;PL": [["luz", "luces"]]}, "prefixing": false}'
+    save_file({}, tmp_path / "model", metadata={"system": "affix", "format": "1", "content": content})
+    assert Affix.load(tmp_path / "model").predict([Row("cruz", "", "N;PL")])[0][0].form == "cruces"
 
 
 @pytest.mark.parametrize(
