@@ -30,3 +30,8 @@ def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'reinflect' has no attribute {name!r}")
     return getattr(import_module(f"reinflect.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    """So that an editor or a notebook completes the names that are not loaded yet."""
+    return [*__all__, "__version__"]

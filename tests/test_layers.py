@@ -55,6 +55,10 @@ def test_the_check_sees_a_wrong_import(source):
     assert len(list(faults("reinflect.data.rows", source))) == 1
 
 
+def test_the_lazy_names_are_listed():
+    assert {"load", "train", "evaluate"} <= set(dir(reinflect))
+
+
 def test_reading_scoring_and_leaderboards_load_no_jax():
     layers = ("data", "catalog", "evaluation", "rules", "experiments", "cli")
     names = [name.removesuffix(".__init__") for name in modules() if name.split(".")[1] in layers]

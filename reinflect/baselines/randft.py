@@ -39,7 +39,9 @@ def _classify(rules: Sequence[Rule], seed: int) -> dict[Pattern, dict[str, Outco
         from sklearn.preprocessing import OneHotEncoder
         from sklearn.tree import DecisionTreeClassifier
     except ImportError as error:
-        raise ReinflectError(f"The system {NAME} needs scikit-learn: pip install 'reinflect[forest]'.") from error
+        raise ReinflectError(
+            f"The system {NAME} needs scikit-learn: pip install '.[forest]' in the project's folder."
+        ) from error
 
     patterns, cells = dict.fromkeys(rule.pattern for rule in rules), sorted({rule.cell for rule in rules})
     encoder = OneHotEncoder(sparse_output=False)
