@@ -45,6 +45,12 @@ def unprivileged():
 
 
 @pytest.fixture
+def ulimit():
+    """What to put before a command to limit it: `-f` blocks of 512 bytes a file, `-v` KiB of address space."""
+    return lambda limit: ["sh", "-c", f'ulimit {limit} && exec "$@"', "sh"]
+
+
+@pytest.fixture
 def cli(capsys, monkeypatch):
     """Run the command line in this process: `cli("evaluate", gold, guesses)` gives status, out and err."""
     log = logging.getLogger("reinflect")

@@ -2,7 +2,6 @@
 
 import os
 import random
-import resource
 import shutil
 import subprocess
 import sys
@@ -95,17 +94,16 @@ def test_twenty_kills_in_a_training_change_no_weight():
 @pytest.mark.parametrize(
     ("source", "output"), [("my rows.tsv", "old.tsv"), ("my rows.csv", "old.csv"), ("my rows.xlsx", "old.xlsx")]
 )
-def test_a_full_disk_is_named_and_keeps_the_earlier_output(source, output):
+def test_a_full_disk_is_named_and_keeps_the_earlier_output(source, output, ulimit):
     write_text("my rows.csv", ROWS.replace("\t", ","))
     book = openpyxl.Workbook()
     book.active.append(["gato", "gatos", "N;PL"])
     book.save("my rows.xlsx")
     write_text(output, "earlier")
     before = names()
-    limit = (200, 200)  # bytes a file: writes fail part of the way through, as on a full disk
     done = command(
         *("predict", "my model", source, "-o", output),
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit),
+        prefix=ulimit("-f 1"),  # writes fail part of the way through, as on a full disk
         variables={"PYTHONDONTWRITEBYTECODE": "1"},
     )
     assert (done.returncode, done.stderr.decode()) == (2, f"Error: {output}: File too large\n")

@@ -2,7 +2,6 @@
 
 import io
 import os
-import resource
 import subprocess
 import sys
 import zipfile
@@ -14,13 +13,13 @@ import pytest
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps address space")]
 
-CAP = 1 << 30
+CAP = 1 << 20  # KiB
 FILES = '\n[files]\ntrain = "rows.tsv"\ntest = "rows.tsv"\n'
 LITERAL = 'columns = ["lemma", "form", "tags"]' + FILES
 
 
 @pytest.fixture
-def capped(tmp_path, monkeypatch):
+def capped(tmp_path, monkeypatch, ulimit):
     """Write files, then run a command on them."""
     monkeypatch.chdir(tmp_path)
 
@@ -28,11 +27,10 @@ def capped(tmp_path, monkeypatch):
         for name, content in dict(files).items():
             Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
         return subprocess.run(
-            [sys.executable, "-m", "reinflect", *arguments.split()],
+            [*ulimit(f"-v {CAP}"), sys.executable, "-m", "reinflect", *arguments.split()],
             capture_output=True,
             encoding="utf-8",
             env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # each thread reserves address space
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (CAP, CAP)),
         )
 
     return run

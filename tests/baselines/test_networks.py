@@ -83,7 +83,7 @@ def test_effort_scales_the_steps_unless_they_are_set():
         (Window, Dataset(train=[hyphenated("a")], kind="hyphenation"), {}, "two letters"),
         (SuffixLstm, Dataset(train=[hyphenated("a-b")], kind="hyphenation"), {}, "does inflection only"),
         (SuffixLstm, Dataset(train=table("ban")), {"steps": "0"}, "steps must be over 0"),
-        (SuffixLstm, Dataset(train=[Row("a", "b", f"S{n}") for n in range(300)]), {}, "up to 256; this task has 300"),
+        (SuffixLstm, Dataset(train=[Row("a", "b", f"S{n}") for n in range(257)]), {}, "up to 256; this task has 257"),
         (SuffixLstm, Dataset(train=[Row("a", "b", f"S{n}") for n in range(9)]), {"hidden": "1024"}, "lower hidden"),
     ],
 )

@@ -91,7 +91,7 @@ def test_a_saved_model_answers_the_same_and_names_its_data(fit, tmp_path):
 
 def test_the_missing_extra_is_named(fit, monkeypatch):
     monkeypatch.setitem(sys.modules, "sklearn.ensemble", None)
-    with pytest.raises(ReinflectError, match=r"reinflect\[forest\]"):
+    with pytest.raises(ReinflectError, match=r"pip install '\.\[forest\]'"):
         fit()
 
 

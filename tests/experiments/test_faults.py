@@ -1,6 +1,5 @@
 import os
 import random
-import resource
 import signal
 import subprocess
 import sys
@@ -15,10 +14,10 @@ RUN = Path("runs/toy/nouns/probe/seed-1")
 FILES = ["errors.tsv", "model.safetensors", "predictions.tsv", "result.json"]
 
 
-def start(*arguments, **options):
+def start(*arguments, prefix=()):
     command = [sys.executable, "-m", "reinflect", "run", "toy.toml", "--system", "probe", *map(str, arguments)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen(command, text=True, start_new_session=True, **pipes | options)
+    return subprocess.Popen([*prefix, *command], text=True, start_new_session=True, **pipes)
 
 
 def contents(folder):
@@ -77,11 +76,10 @@ def test_two_sweeps_on_one_folder_do_each_run_once(folder):
     assert sum(err.count(": test 75.00") for _, err in outputs) == 3
 
 
-def test_a_full_disk_leaves_the_earlier_run_whole(do):
+def test_a_full_disk_leaves_the_earlier_run_whole(do, ulimit):
     do()
     before = contents(RUN)
-    limit = (50_000, 50_000)  # bytes a file: writes fail part of the way through, as on a full disk
-    sweep = start("--set", "padding=100000", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit))
+    sweep = start("--set", "padding=100000", prefix=ulimit("-f 100"))  # writes fail part of the way through
     _, err = sweep.communicate()
     assert sweep.returncode == 2 and "File too large" in err and "Traceback" not in err
     assert contents(RUN) == before
