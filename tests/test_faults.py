@@ -126,6 +126,14 @@ def test_a_closed_pipe_ends_a_command_in_silence(arguments):
     assert (done.returncode, done.stderr) == (1, b"")
 
 
+@pytest.mark.parametrize(
+    ("closing", "status", "error"), [(">&-", 0, b""), ("<&-", 2, b"Error: standard input has no rows.\n")]
+)
+def test_a_closed_standard_stream_is_an_empty_one(closing, status, error):
+    done = command("check", "-" if status else "my rows.tsv", prefix=["sh", "-c", f'"$@" {closing}', "sh"])
+    assert (done.returncode, done.stderr) == (status, error)
+
+
 def test_a_read_only_folder_is_refused_before_the_training(unprivileged):
     Path("locked").mkdir(0o555)
     done = command("train", "my rows.tsv", "-o", "locked/model", prefix=unprivileged)

@@ -12,8 +12,8 @@ import reinflect
 
 PACKAGE = Path(reinflect.__file__).parent
 LAYERS = [
-    *("errors", "files", "settings", "hardware", "data", "system", "catalog", "evaluation", "rules"),
-    *("neural", "baselines", "model", "experiments", "cli", "__main__"),
+    *("errors", "files", "settings", "hardware", "model_file", "data", "system", "catalog", "evaluation"),
+    *("rules", "neural", "baselines", "model", "experiments", "cli", "__main__"),
 ]
 JAX = {"jax", "jaxlib", "flax", "optax"}
 

@@ -1,11 +1,13 @@
 """The `reinflect` command. Command modules import their work inside the function, so `--help` is instant."""
 
+import atexit
 import gc
 import io
 import logging
 import os
 import sys
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -58,6 +60,9 @@ def _discard_output() -> None:
 def main(arguments: list[str] | None = None) -> None:
     """Run a command, and turn bad input into one message and exit status 2."""
     gc.set_threshold(100_000)  # imports and rows make many objects and few cycles
+    atexit.register(gc.freeze)  # or Python searches all of JAX for garbage before it exits
+    if not (sys.stdin and sys.stdout):  # closed by the caller
+        sys.stdin, sys.stdout = (stream or Path(os.devnull).open("r+") for stream in (sys.stdin, sys.stdout))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # a file name keeps its bytes
     log = logging.getLogger("reinflect")

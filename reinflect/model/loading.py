@@ -4,8 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from safetensors import SafetensorError, safe_open
-
+from reinflect import model_file
 from reinflect.data.rows import Row
 from reinflect.errors import ReinflectError, suggest
 from reinflect.model.api import Model
@@ -30,11 +29,8 @@ def locate(name: str | Path) -> Path:
 
 def system_name(path: Path) -> str:
     """The system that wrote a model file."""
-    try:
-        with safe_open(path, framework="numpy") as file:
-            return (file.metadata() or {}).get("system", DEFAULT_SYSTEM)
-    except SafetensorError as error:
-        raise ReinflectError(f"{path} is not a model file, or it is damaged.") from error
+    with model_file.opened(path) as stored:
+        return stored.header.get("system", DEFAULT_SYSTEM)
 
 
 def open_system(path: Path) -> System:

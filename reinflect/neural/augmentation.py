@@ -34,8 +34,8 @@ class Stems:
         source, target = batch["source"], batch["target"]
         rows, places = np.arange(len(source)), np.arange(source.shape[1])
         start, end = _longest_run(batch, copied)
-        first = start + random.choice([0, 0, 1, 2], len(rows))
-        last = end - random.choice([1, 2, 3, 4], len(rows))
+        first = start + random.integers(-1, 3, len(rows)).clip(0)
+        last = end - random.integers(1, 5, len(rows))
         joint = np.abs(source[rows, last.clip(0)])
         donor = random.integers(
             np.searchsorted(self.sorted, joint), np.searchsorted(self.sorted, joint, "right").clip(1) + (joint == 0)

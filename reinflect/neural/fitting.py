@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import math
 import operator
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -20,7 +21,7 @@ from reinflect.neural.examples import Examples, Known, table_of, written_letters
 from reinflect.neural.hyphenator import Hyphenator, Words, folded
 from reinflect.neural.inflector import Inflector
 from reinflect.neural.memory import Memory, spelled
-from reinflect.neural.recipe import Recipe
+from reinflect.neural.recipe import Recipe, Stage
 from reinflect.neural.sampling import InflectionBatches, Schedule
 from reinflect.neural.shapes import Shape, Weights, round_up
 from reinflect.neural.training import Pupil, Training, initial_weights
@@ -82,9 +83,7 @@ def _sized_like(recipe: Recipe, parents: Sequence[Member]) -> Recipe:
     return replace(recipe, hidden=parents[0].shape.hidden, embedding=parents[0].shape.embedding) if parents else recipe
 
 
-def fit_inflector(
-    data: Dataset, options: Options, parent: Inflector | None, calibrate: bool = True
-) -> tuple[Inflector, Details]:
+def fit_inflector(data: Dataset, options: Options, parent: Inflector | None, stage: Stage) -> tuple[Inflector, Details]:
     """Train on `data.train`, from a parent's weights if there is one."""
     parents = parent.members if parent else []
     spelling = spelling_of(text for row in data.train for text in row[:2])
@@ -94,8 +93,10 @@ def fit_inflector(
     written |= dict.fromkeys("".join(written_letters(train)))
     vocabulary = vocabulary.grown(written, (text for row in train for text in row[:2]), {row.tags for row in train})
     lemmas = len(set(map(table_of, train)))
+    if stage == "joint":  # the task's own lemmas, which come last, still need made-up stems
+        lemmas = math.isqrt(lemmas * len(set(map(table_of, train[len(data.extra) :]))))
     recipe = recipes.choose(
-        "inflection", len(train), lemmas, _worth_reading(train, dev, given), options.effort, options.settings
+        "inflection", len(train), lemmas, _worth_reading(train, dev, given), options.effort, options.settings, stage
     )
     recipe = _sized_like(recipe, parents)
     shape = Shape(
@@ -130,7 +131,7 @@ def fit_inflector(
     weights, details = _train(shape, recipe, pupils, data, options)
     inflector = Inflector([replace(member, weights=own) for member, own in zip(members, weights, strict=True)], growth)
     fitted = calibration.untested(len(train))
-    if dev and calibrate:
+    if dev and stage != "joint":
         fitted = _calibrated(inflector, fitted, answers, known, memory)
     return replace(inflector, calibration=fitted), details
 
@@ -156,13 +157,15 @@ def _calibrated(
     return calibration.with_confidence(fitted, scores, hits)
 
 
-def fit_hyphenator(data: Dataset, options: Options, parent: Hyphenator | None) -> tuple[Hyphenator, Details]:
+def fit_hyphenator(
+    data: Dataset, options: Options, parent: Hyphenator | None, stage: Stage
+) -> tuple[Hyphenator, Details]:
     """Train on `data.train`, from a parent's weights if there is one."""
     parents = parent.members if parent else []
     vocabulary = (parents[0].vocabulary if parents else Vocabulary()).grown(
         "", (folded(row.lemma) for row in data.train)
     )
-    recipe = recipes.choose("hyphenation", len(data.train), 0, 0, options.effort, options.settings)
+    recipe = recipes.choose("hyphenation", len(data.train), 0, 0, options.effort, options.settings, stage)
     words, answers = Words(data.train, vocabulary), _answers(data.dev, _CHECKED_ROWS)
     asked = [row.lemma for row in answers]
 

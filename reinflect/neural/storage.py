@@ -1,4 +1,4 @@
-"""The model file: one safetensors file with weights, configuration, vocabulary and known forms. Nothing is pickled."""
+"""Our model's file: weights, configuration, vocabulary and known forms. Format 1 lacks what has a default."""
 
 import json
 import zlib
@@ -8,13 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save
 
-from reinflect import __version__
+from reinflect import __version__, model_file
 from reinflect.data.rows import Row
 from reinflect.errors import ReinflectError
-from reinflect.files import atomic
 from reinflect.neural.calibration import Calibration
 from reinflect.neural.decoding import Member
 from reinflect.neural.hyphenator import Hyphenator
@@ -71,23 +68,14 @@ def write(
     text = json.dumps(contents, ensure_ascii=False, separators=(",", ":"))
     tensors[_CONTENTS] = np.frombuffer(text.encode("utf-8", "surrogatepass"), np.uint8)
     header = {"format": FORMAT, "version": __version__, "checksum": _checksum(tensors)}
-    with atomic(path) as partial:
-        partial.write_bytes(save(tensors, {"reinflect": json.dumps(header)}))
+    model_file.write(path, tensors, {"reinflect": json.dumps(header)})
 
 
 def read(path: Path) -> dict[str, Any]:
     """The arguments of `write`."""
-    if not path.is_file():
-        raise ReinflectError(f"{path}: no such model file.")
-    try:
-        with safe_open(path, "numpy") as stored:
-            header = json.loads((stored.metadata() or {})["reinflect"])
-            if header["format"] > FORMAT:
-                raise ReinflectError(
-                    f"{path} has model format {header['format']}, written by reinflect {header['version']}. "
-                    f"This is reinflect {__version__}, which reads up to format {FORMAT}; upgrade it."
-                )
-            tensors = {name: stored.get_tensor(name) for name in stored.keys()}  # noqa: SIM118 (not a mapping)
+    with model_file.opened(path) as stored:
+        header = json.loads(stored.header["reinflect"])
+        tensors = stored.arrays(header["format"], FORMAT, header["version"])
         if _checksum(tensors) != header["checksum"]:
             raise ReinflectError(f"{path} is damaged: its checksum does not match.")
         contents = json.loads(tensors[_CONTENTS].tobytes())
@@ -101,7 +89,3 @@ def read(path: Path) -> dict[str, Any]:
                 hyphenator = replace(hyphenator, scout=_members("scout", described, tensors)[0], sure=described["sure"])
         known = list(map(Row._make, zip(*contents["known"], strict=True)))
         return {"inflector": inflector, "hyphenator": hyphenator, "known": known, **contents["notes"]}
-    except ReinflectError:
-        raise
-    except (SafetensorError, KeyError, TypeError, ValueError) as error:
-        raise ReinflectError(f"{path} is damaged, or is not a reinflect model.") from error

@@ -52,30 +52,28 @@ class Transducer:
         if not rows:
             raise ReinflectError("There is no row with a form to train on.")
         _check_lengths([*rows, *data.dev, *data.dev_known, *data.extra], data.kind == "hyphenation")
-        share = recipe.choose(data.kind, len(rows), len(rows), 0, options.effort, options.settings).holdout
+        chosen = recipe.choose(data.kind, len(rows), len(rows), 0, options.effort, options.settings)
         dev = [row for row in data.dev if row.form]
-        train, dev = (rows, dev) if dev else hold_out(rows, share)
+        train, dev = (rows, dev) if dev else hold_out(rows, chosen.holdout)
         data = replace(data, train=train, dev=dev)
         parent = cls.load(options.start) if options.start else cls()
-        if options.start and not (parent.hyphenator if data.kind == "hyphenation" else parent.inflector):
+        start = parent.hyphenator if data.kind == "hyphenation" else parent.inflector
+        if options.start and not start:
             raise ReinflectError(
                 f"{options.start} was not trained for {data.kind}, so this training cannot go on from it."
             )
-        first = replace(options, checkpoint=options.checkpoint and options.checkpoint.with_suffix(".first"))
-        joint = replace(data, train=[*data.extra, *train * max(1, len(data.extra) // (4 * len(train)))])
-        if data.kind == "hyphenation":
-            start = fitting.fit_hyphenator(joint, first, parent.hyphenator)[0] if data.extra else parent.hyphenator
-            hyphenator, details = fitting.fit_hyphenator(data, options, start)
-            model = cls(hyphenator=hyphenator, details=details)
+        fit: Callable[..., Any] = fitting.fit_hyphenator if data.kind == "hyphenation" else fitting.fit_inflector
+        if data.extra and chosen.outside:
+            first = replace(options, checkpoint=options.checkpoint and options.checkpoint.with_suffix(".first"))
+            joint = replace(data, train=[*data.extra, *train * max(1, len(data.extra) // (4 * len(train)))])
+            network, details = fit(data, options, fit(joint, first, start, "joint")[0], "tuning")
+            if first.checkpoint:
+                first.checkpoint.unlink(missing_ok=True)
         else:
-            begin = parent.inflector
-            if data.extra:
-                begin, _ = fitting.fit_inflector(joint, first, begin, calibrate=False)
-            inflector, details = fitting.fit_inflector(data, options, begin)
-            model = cls(inflector, slots=list(dict.fromkeys(row.tags for row in rows)), known=rows, details=details)
-        if first.checkpoint:
-            first.checkpoint.unlink(missing_ok=True)
-        return model
+            network, details = fit(data, options, start, "only")
+        if data.kind == "hyphenation":
+            return cls(hyphenator=network, details=details)
+        return cls(network, slots=list(dict.fromkeys(row.tags for row in rows)), known=rows, details=details)
 
     def predict(self, rows: Sequence[Row], known: Sequence[Row] = (), nbest: int = 1) -> list[list[Guess]]:
         """A model that only hyphenates gives one guess for each row's lemma."""

@@ -26,8 +26,8 @@ from reinflect.neural.sampling import Schedule
 from reinflect.neural.shapes import Batch, Shape, Weights
 from reinflect.system import Options
 
-_CHECKS = (0.1, 0.25, 0.5, 0.75, 0.9, 1.0)  # when dev is scored, as shares of the training
-_FEW_STEPS = 800  # so few do not repay a thorough compilation
+_CHECKS, _MORE_CHECKS = (0.25, 0.5, 0.75, 1.0), (0.1, 0.9)  # when dev is scored, as shares of the training
+_FEW_STEPS = 800  # so few repay neither a thorough compilation nor more checks
 _SECONDS_BETWEEN_SAVES = 20
 _STATE = ("weights", "mean", "variance", "step", "loss")
 
@@ -76,7 +76,8 @@ class Training:
         self.states = [self._fresh(pupil) for pupil in pupils]
         self.best = [state["weights"] for state in self.states]
         self.curves: list[list[dict[str, float]]] = [[] for _ in pupils]
-        self.checks = {max(1, round(share * recipe.steps)) for share in _CHECKS}
+        shares = _CHECKS + _MORE_CHECKS * (recipe.steps > _FEW_STEPS)
+        self.checks = {max(1, round(share * recipe.steps)) for share in shares}
         self.lock, self.stopped, self.saved = threading.Lock(), False, monotonic()
         if options.checkpoint:
             self._resume(options.checkpoint)

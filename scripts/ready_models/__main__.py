@@ -15,7 +15,9 @@ def main() -> None:
     commands = parser.add_subparsers(dest="command", required=True)
     building = commands.add_parser("build", help="train the models and write them")
     building.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change a training setting")
-    building.add_argument("--keep-networks", action="store_true", help="train nothing; renew the lists and the card")
+    building.add_argument(
+        "--keep", nargs="+", default=[], choices=("inflection", "hyphenation"), help="networks not to train again"
+    )
     measuring = commands.add_parser("measure", help="print the figures of docs/ready-models.md")
     measuring.add_argument("--part", choices=("dev", "test"), default="test", help="the side of the split to score")
     measuring.add_argument("--peers", action="store_true", help="add verbecc and mlconjug3, installed in .venv-NAME")
@@ -29,7 +31,7 @@ def main() -> None:
         for code in [options.language] if options.language else PLANS:
             path = options.folder / f"{code}.safetensors"
             if options.command == "build":
-                build(code, path, dict(text.partition("=")[::2] for text in options.set), options.keep_networks)
+                build(code, path, dict(text.partition("=")[::2] for text in options.set), options.keep)
                 print(f"{path}: {path.stat().st_size / 1e6:.1f} MB")
             else:
                 print(report(code, path, options.part, options.peers))

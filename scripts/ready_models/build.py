@@ -2,7 +2,7 @@
 
 import logging
 import tomllib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from ready_models.sampling import inflection_rows, syllable_words
 from reinflect.data.rows import Row, hyphenated
 from reinflect.model.extras import make_extras
 from reinflect.model.loading import READY
+from reinflect.neural.calibration import Calibration
 from reinflect.neural.system import Transducer
 from reinflect.system import Dataset, Kind, Options
 
@@ -35,6 +36,8 @@ PLANS = {
     ),
 }
 _WORDS = 250_000
+# One member without analogies has no one to ask, so a likely form stands, with about the network's own probability.
+_ALONE = Calibration(sure=0.9, sure_accuracy=0.9, sure_slope=1)
 _SETTINGS: dict[Kind, dict[str, str]] = {
     "inflection": {
         "members": "1",
@@ -44,21 +47,24 @@ _SETTINGS: dict[Kind, dict[str, str]] = {
         "evidence": "2",
         "blind": "0.7",
     },
-    "hyphenation": {"members": "1", "holdout": "0", "dropout": "0"},
+    "hyphenation": {"members": "1", "dropout": "0"},
 }
 
 
-def build(code: str, path: Path, settings: Mapping[str, str], keep_networks: bool) -> None:
-    """With `keep_networks`, the weights that `path` holds stay and only the lists are new."""
+def build(code: str, path: Path, settings: Mapping[str, str], keep: Collection[Kind]) -> None:
+    """The networks named in `keep` stay as `path` holds them. The lists are always new."""
     plan = PLANS[code]
     lexicon = plan.lexicon()
-    if keep_networks:
-        model = Transducer.load(path)
+    if "hyphenation" in keep:
+        hyphenator = Transducer.load(path).hyphenator
     else:
         words = [hyphenated(word) for word in syllable_words(lexicon, _WORDS)]
         hyphenator = _train(code, "hyphenation", words, settings).hyphenator
-        inflector = _train(code, "inflection", inflection_rows(lexicon, plan.rows), settings)
-        model = replace(inflector, hyphenator=hyphenator, known=[])
+    if "inflection" in keep:
+        model = Transducer.load(path)
+    else:
+        model = _train(code, "inflection", inflection_rows(lexicon, plan.rows), settings)
+    model = replace(model, inflector=replace(model.inflector, calibration=_ALONE), hyphenator=hyphenator, known=[])
     log.info("%s: listing the networks' errors", code)
     profile = replace(
         lexicon.profile,

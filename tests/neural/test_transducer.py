@@ -2,9 +2,7 @@ import json
 import math
 import unicodedata
 from dataclasses import replace
-from pathlib import Path
 
-import jax
 import numpy as np
 import pytest
 from safetensors.numpy import load_file, save_file
@@ -101,7 +99,7 @@ def test_a_damaged_file_is_refused(model, tmp_path, damage):
     path = tmp_path / "model"
     model.save(path)
     path.write_bytes(damage(path.read_bytes()))
-    with pytest.raises(ReinflectError, match="model is damaged"):
+    with pytest.raises(ReinflectError, match=r"model is (not a model file, or it is )?damaged"):
         Transducer.load(path)
 
 
@@ -169,13 +167,3 @@ def test_a_known_form_decides_the_class(toy):
     for ending in ["esk", "u"]:
         given, wanted = table(toy.test[0].lemma, ending)
         assert best(model, [wanted], [given]) == [wanted.form]
-
-
-def test_a_model_of_format_1_opens_whole_and_predicts_as_it_did():
-    model = Transducer.load(Path(__file__).parent / "stored" / "format-1.safetensors")
-    assert (len(model.known), model.known[0]) == (240, Row("badar", "bado", "V;PRS;1"))
-    assert model.slots == ["V;PRS;1", "V;PRS;2", "V;NEG;2"]
-    with jax.enable_x64(True):  # a calling program's choice must not matter
-        assert model.predict([Row("tubar", "", "V;NEG;2")]) == [[("no tube", pytest.approx(0.9953, abs=1e-3))]]
-    assert model.score([Row("tubar", "tubo", "V;PRS;2")]) == [pytest.approx(-19.89, abs=0.05)]
-    assert model.hyphenate(["baktuma"]) == ["bak-tu-ma"]

@@ -1,0 +1,39 @@
+"""A small model of each format, as its release wrote it. Every later release must open them."""
+
+from pathlib import Path
+
+import jax
+import pytest
+
+import reinflect
+from reinflect.data.rows import Row
+from reinflect.neural.system import Transducer
+
+STORED = Path(__file__).parent / "stored"
+
+
+def test_a_model_of_format_1_opens_whole_and_predicts_as_it_did():
+    model = Transducer.load(STORED / "format-1.safetensors")
+    assert (len(model.known), model.known[0]) == (240, Row("badar", "bado", "V;PRS;1"))
+    assert model.slots == ["V;PRS;1", "V;PRS;2", "V;NEG;2"]
+    with jax.enable_x64(True):  # a calling program's choice must not matter
+        assert model.predict([Row("tubar", "", "V;NEG;2")]) == [[("no tube", pytest.approx(0.9953, abs=1e-3))]]
+    assert model.score([Row("tubar", "tubo", "V;PRS;2")]) == [pytest.approx(-19.89, abs=0.05)]
+    assert model.hyphenate(["baktuma"]) == ["bak-tu-ma"]
+
+
+def test_a_model_of_format_1_keeps_its_language_profile():
+    model = reinflect.load(STORED / "format-1-profile.safetensors")
+    listed = model.inflect("a bidar", "V;PRS;1")
+    assert (listed.form, listed.variants, listed.source) == ("bidoy", ("bide",), "exception")
+    assert model.inflect("çubar", "V;PRS;2").form == "kubés"
+    assert model.hyphenate("baktuma") == ["bakt", "uma"]
+    assert model.analyze("tubés")[0][:2] == ("tubar", "V;PRS;2")
+    assert model.card == {"licence": "none"}
+
+
+def test_a_model_of_format_2_keeps_its_calibration_and_its_scout():
+    model = Transducer.load(STORED / "format-2.safetensors")
+    assert model.predict([Row("tubar", "", "V;NEG;2")]) == [[("no tube", pytest.approx(0.967, abs=2e-3))]]
+    assert model.hyphenate(["baktuma"]) == ["bak-tu-ma"]
+    assert (model.hyphenator.scout.shape.hidden, model.hyphenator.sure) == (12, 0.9)
