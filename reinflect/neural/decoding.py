@@ -54,7 +54,7 @@ class Member:
             beams = (pairs[start : start + width] for start in range(0, len(pairs), width))
             return [[beam[0], *(pair for pair in beam[1:] if pair[1] > _IMPOSSIBLE)] for beam in beams]
 
-        return by_row(work, questions.jobs(examples.source.length, 128 if width == 1 else 32))
+        return by_row(work, questions.jobs(examples.source.length, 128 if width == 1 else 32, width))
 
     def score(self, rows: Sequence[Row], known: Known) -> np.ndarray:
         """The log-probability of each row's form."""
@@ -65,7 +65,7 @@ class Member:
             batch = questions.batch(job) | {"target": examples.target.take(job.rows, RUNGS[job.rung, 1])}
             return np.asarray(self.run("score", batch, job.hasty)).tolist()
 
-        return np.array(by_row(work, questions.jobs(examples.target.length, 32))).clip(_IMPOSSIBLE)
+        return np.array(by_row(work, questions.jobs(examples.target.length, 32, 2))).clip(_IMPOSSIBLE)
 
     def run(self, kernel: str, batch: Batch, hasty: bool, **fixed: int) -> Any:
         return programs.run(kernel, self.shape, self._on_device, batch, hasty, **fixed)
@@ -84,13 +84,13 @@ class _Questions:
             if forms:
                 self.numbers = self.tables.find(rows)
 
-    def jobs(self, target: np.ndarray, most: int) -> Iterator[Job]:
+    def jobs(self, target: np.ndarray, most: int, cost: int) -> Iterator[Job]:
         """A batch runs until its longest form ends, and the forms of one slot are alike in length."""
         source = self.examples.source.length
         rows = np.lexsort((source, self.examples.bundle))
         blind = self.numbers[rows] < 0
         for part in (rows[blind], rows[~blind]) if blind.sum() >= MANY else (rows,):
-            yield from cut(part, source, target, most)
+            yield from cut(part, source, target, most, cost)
 
     def batch(self, job: Job) -> Batch:
         """Many rows without known forms get a program that lacks that part."""

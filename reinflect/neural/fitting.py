@@ -32,7 +32,8 @@ from reinflect.system import Dataset, Options
 log = logging.getLogger("reinflect")
 Details = dict[str, Any]
 
-_DEV_ROWS, _CHECKED_ROWS = 8000, 4000  # for calibration and for each checkpoint; more change little
+_DEV_ROWS = 8000  # for calibration; more change little
+_CHECKED_ROWS = 500, 4000  # the fewest and most for each checkpoint, which gets a row for each step of training
 _SLACK = 12  # letters by which a form may outgrow any in training
 
 
@@ -110,9 +111,10 @@ def fit_inflector(data: Dataset, options: Options, parent: Inflector | None, sta
     growth = max(0, *(len(row.form) - len(row.lemma) for row in train)) + _SLACK
     answers, memory = _answers(dev, _DEV_ROWS), Memory(data.train, vocabulary)
     known = memory.known(list(answers), Memory(data.dev_known, vocabulary))
+    checked = list(answers)[: np.clip(recipe.steps, *_CHECKED_ROWS)]
 
     def accuracy(member: Member, weights: Weights) -> float:
-        beams = replace(member, weights=weights).search(list(answers)[:_CHECKED_ROWS], known, 1, growth)
+        beams = replace(member, weights=weights).search(checked, known, 1, growth)
         return _percent_right([beam[0][0] for beam in beams], answers)
 
     members, pupils, batches = [], [], {}
@@ -166,7 +168,7 @@ def fit_hyphenator(
         "", (folded(row.lemma) for row in data.train)
     )
     recipe = recipes.choose("hyphenation", len(data.train), 0, 0, options.effort, options.settings, stage)
-    words, answers = Words(data.train, vocabulary), _answers(data.dev, _CHECKED_ROWS)
+    words, answers = Words(data.train, vocabulary), _answers(data.dev, max(_CHECKED_ROWS))
     asked = [row.lemma for row in answers]
 
     def trained(recipe: Recipe, options: Options, parents: Sequence[Member]) -> tuple[list[Member], Details]:

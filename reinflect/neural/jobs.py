@@ -23,11 +23,14 @@ class Job(NamedTuple):
     hasty: bool
 
 
-def cut(rows: np.ndarray, source: np.ndarray, target: np.ndarray, most: int) -> Iterator[Job]:
-    """Batches of similar length, of 1, 32 or `most` rows. `source` and `target` are lengths by row number."""
+def cut(rows: np.ndarray, source: np.ndarray, target: np.ndarray, most: int, cost: float = 1) -> Iterator[Job]:
+    """Batches of similar length, of 1, 32 or `most` rows.
+
+    `source` and `target` are lengths by row number. `cost` is that of a row, with greedy decoding as 1.
+    """
     if not len(rows):
         return
-    for rung, places in group_by_length(source[rows], target[rows], 1, _LOADING).items():
+    for rung, places in group_by_length(source[rows], target[rows], cost, _LOADING).items():
         size = rows_that_fit(rung, 1 if len(places) <= 2 else 32 if len(rows) <= 400 else most)
         for start in range(0, len(places), size):
             own = rows[places[start : start + size]]

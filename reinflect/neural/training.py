@@ -122,22 +122,27 @@ class Training:
             "decay": np.array(recipe.decay, np.float32),
         }
 
+    def _block(self, member: int, start: int) -> list[Batch]:
+        """The next batches, up to a check. Made between steps, one by one, they would take three times as long."""
+        end = min(start + blocks.STEPS, *(check for check in self.checks if check > start))
+        return [self._batch(member, step) for step in range(start, end)]
+
     def _alone(self, member: int) -> None:
         state, hasty = jax.device_put(self.states[member]), self.recipe.steps * len(self.pupils) <= _FEW_STEPS
-        for step in range(self.done[member], self.recipe.steps):
-            if self.stopped:
-                return
-            state = programs.run("update", self.shape, state, self._batch(member, step), hasty)
-            if self._due(step + 1):
-                self._record(member, jax.device_get(state))
+        while (start := self.done[member]) < self.recipe.steps:
+            for batch in self._block(member, start):
+                if self.stopped:
+                    return
+                state = programs.run("update", self.shape, state, batch, hasty)
+            self._record(member, jax.device_get(state))
 
     def _together(self, member: int) -> None:
         """The state leaves the devices only to be scored on dev, and now and then for the checkpoint."""
         fetched = monotonic()
         with closing(seats.Seat(self.shape, len(self.pupils), self.states[member])) as seat:
             while (start := self.done[member]) < self.recipe.steps and not self.stopped:
-                end = min(start + blocks.STEPS, *(check for check in self.checks if check > start))
-                self.cohorts.extend(seat.train([self._batch(member, step) for step in range(start, end)]))
+                self.cohorts.extend(seat.train(batches := self._block(member, start)))
+                end = start + len(batches)
                 stale = self.options.checkpoint and monotonic() - fetched > _SECONDS_BETWEEN_SAVES / 4
                 if end in self.checks or stale:
                     self._record(member, seat.state())
@@ -145,9 +150,6 @@ class Training:
                 else:
                     with self.lock:
                         self._report(member, end)
-
-    def _due(self, step: int) -> bool:
-        return step % 50 == 0 or step in self.checks
 
     def _report(self, member: int, step: int) -> None:
         self.done[member] = step
