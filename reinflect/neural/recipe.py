@@ -72,7 +72,7 @@ def choose(
             rate=_scaled(rows, {100: 0.009, 500: 0.006}),
             decay=_scaled(rows, {100: 0.3, 500: 0.05}),
             dropout=_scaled(rows, {100: 0.45 if effort == "best" else 0.3, 1000: 0.3, 10_000: 0.2, 100_000: 0.1}),
-            hallucinate=_scaled(lemmas, {100: 0.8, 1000: 0.4, 5000: 0.1}),
+            hallucinate=_scaled(lemmas, {40: 0.8, 90: 0.4, 1000: 0.4, 5000: 0.1}),
             hide=_scaled(rows, {100: 0.05, 500: 0.02}),
             evidence=evidence,
         )
