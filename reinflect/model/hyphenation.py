@@ -31,6 +31,11 @@ def _cut(text: str, places: Iterable[int]) -> list[str]:
     return [text[start:end] for start, end in pairwise([0, *places, len(text)])]
 
 
+def _places(marked: str) -> list[int]:
+    """Where a word has hyphens, as places in the word without them."""
+    return list(accumulate(map(len, marked.split("-")[:-1])))
+
+
 def _letters(word: str) -> list[str]:
     """A word's letters, each with its combining marks."""
     return _cut(word, (at for at, character in enumerate(word) if character.isalpha() and at))
@@ -55,22 +60,27 @@ class Hyphenator:
         single = [text for text in texts if text not in longer] if longer else texts
         words = list(dict.fromkeys([*single, *(word for found in longer.values() for _, word in found)]))
         check_length(max(words, key=len, default=""))
-        pieces = dict(zip(words, self._pieces(words, margins), strict=True))
-        for text, found in longer.items():
-            cuts = [start + cut for start, word in found for cut in accumulate(map(len, pieces[word][:-1]))]
-            pieces[text] = _cut(text, cuts) if text else []
-        return [pieces[text].copy() for text in texts]
+        marked = dict(zip(words, self._marked(words, margins), strict=True))
 
-    def _pieces(self, words: list[str], margins: Margins | None) -> list[list[str]]:
-        plain = list(map(self._plain, words))
-        listed = list(map(self._listed.get, map(nfc, plain))) if self._listed else [None] * len(words)
+        def pieces(text: str) -> list[str]:
+            cuts = [start + cut for start, word in longer[text] for cut in _places(marked[word])]
+            return _cut(text, cuts) if text else []
+
+        return [pieces(text) if text in longer else marked[text].split("-") for text in texts]
+
+    def _marked(self, words: list[str], margins: Margins | None) -> list[str]:
+        """Each word as it was typed, with a hyphen at each cut."""
+        text = " ".join(words)  # to check at once what would take a call a word
+        plain = words if nfc(text) == self._plain(text) == text == text.lower() else list(map(self._plain, words))
+        keys = plain if plain is words else map(nfc, plain)
+        listed = list(map(self._listed.get, keys))
         asked = [word for word, found in zip(plain, listed, strict=True) if not found]
         answers = iter(self._network(asked) if asked else ())
         marked = [found or next(answers) for found in listed]
         return [
-            own.split("-")
+            own
             if not margins and own.replace("-", "") == word
-            else _cut(word, self._cuts(word, own, margins))
+            else "-".join(_cut(word, self._cuts(word, own, margins)))
             for word, own in zip(words, marked, strict=True)
         ]
 
@@ -78,7 +88,7 @@ class Hyphenator:
         """Where `marked` has its hyphens, as places in `word`. They may differ in case and in Unicode spelling."""
         syllables = marked.split("-")
         if word.isalpha() and len(marked) - len(syllables) + 1 == len(word) and not margins:
-            return list(accumulate(map(len, syllables[:-1])))
+            return _places(marked)
         letters = _letters(word)
         counts = dict.fromkeys(accumulate(sum(map(str.isalpha, syllable)) for syllable in syllables))
         left, right = margins or (1, 1)

@@ -9,7 +9,7 @@ from reinflect.neural import ranking
 
 NEVER_SURE = 1.1
 SUREST = 0.999  # above this the ensemble is not asked, even to calibrate
-_THRESHOLDS = (0.9, 0.97, 0.99, SUREST)
+_THRESHOLDS = (0.8, 0.9, 0.97, 0.99, SUREST)
 _CHANGED = 0.0025  # the share of all answers that the ensemble may have changed above the threshold
 _FEW_ROWS = 5000  # a network trained on fewer is too often sure and wrong
 _SLOPE = 0.7  # near fits on dev sets
@@ -43,10 +43,11 @@ def enough_to_choose(dev_rows: int) -> bool:
     return _CHANGED * dev_rows >= 0.5
 
 
-def threshold(scores: np.ndarray, changed: np.ndarray) -> float:
+def threshold(scores: np.ndarray, changed: np.ndarray, lowest: float) -> float:
     """The lowest threshold above which the ensemble hardly ever changed the first member's answer."""
     allowed = _CHANGED * len(scores) - 0.5
-    return next(least for least in _THRESHOLDS if changed[scores >= np.log(least)].sum() <= allowed)
+    tried = (least for least in _THRESHOLDS if least >= lowest)
+    return next(least for least in tried if changed[scores >= np.log(least)].sum() <= allowed)
 
 
 def with_confidence(calibration: Calibration, scores: np.ndarray, right: np.ndarray) -> Calibration:

@@ -34,6 +34,7 @@ Details = dict[str, Any]
 
 _DEV_ROWS = 8000  # for calibration; more change little
 _CHECKED_ROWS = 500, 4000  # the fewest and most for each checkpoint, which gets a row for each step of training
+_LEAST_SURE_FORM, _LEAST_SURE_BREAKS = 0.9, 0.8  # a less likely form needs the ensemble for its confidence
 _SLACK = 12  # letters by which a form may outgrow any in training
 
 
@@ -154,7 +155,7 @@ def _calibrated(
         changed = np.zeros(len(rows), bool)
         for number, own, shares in zip(unsure, found, ranking.probabilities(tables, fitted.weights), strict=True):
             changed[number] = own.forms[np.argmax(shares)] != alone[number][0]
-        fitted = replace(fitted, sure=calibration.threshold(scores, changed))
+        fitted = replace(fitted, sure=calibration.threshold(scores, changed, _LEAST_SURE_FORM))
     hits = np.array([form in forms for (form, _), forms in zip(alone, gold, strict=True)])
     return calibration.with_confidence(fitted, scores, hits)
 
@@ -193,5 +194,5 @@ def fit_hyphenator(
     if calibration.enough_to_choose(len(asked)):
         forms, chances = zip(*Hyphenator([scout]).predict(asked), strict=True)
         changed = np.array(list(map(operator.ne, forms, Hyphenator(members).hyphenate(asked))))
-        sure = calibration.threshold(np.log(chances), changed)
+        sure = calibration.threshold(np.log(chances), changed, _LEAST_SURE_BREAKS)
     return Hyphenator(members, scout, sure), details

@@ -11,7 +11,7 @@ import numpy as np
 from reinflect.data.rows import Row
 from reinflect.data.tables import nfc
 from reinflect.neural import programs
-from reinflect.neural.calibration import NEVER_SURE
+from reinflect.neural.calibration import SUREST
 from reinflect.neural.decoding import Member
 from reinflect.neural.jobs import Job, cut
 from reinflect.neural.shapes import RUNGS, Batch
@@ -67,7 +67,7 @@ class Hyphenator:
 
     members: Sequence[Member]
     scout: Member | None = None
-    sure: float = NEVER_SURE  # the scout answers alone when its answer is at least this likely
+    sure: float = SUREST  # no further network is asked about a word whose answer is at least this likely
 
     def hyphenate(self, words: Sequence[str]) -> list[str]:
         """Each word with hyphens added."""
@@ -79,26 +79,26 @@ class Hyphenator:
         return list(map(Guess, marked, np.exp(_log_chances(source, logits)).tolist()))
 
     def _decided(self, words: Sequence[str]) -> tuple[list[str], Ragged, np.ndarray]:
-        composed = words if unicodedata.is_normalized("NFC", " ".join(words)) else list(map(nfc, words))
-        source = self.members[0].vocabulary.encode(list(map(_lowered, composed)))
+        text = " ".join(words)  # to check at once what would take a call a word
+        composed = words if unicodedata.is_normalized("NFC", text) else list(map(nfc, words))
+        source = self.members[0].vocabulary.encode(composed if text == text.lower() else list(map(_lowered, composed)))
         logits = self._logits(source)
         marked = _with_hyphens(composed, source, np.flatnonzero(logits > 0))
         return marked if composed is words else list(map(_as_typed, words, composed, marked)), source, logits
 
     def _logits(self, source: Ragged) -> np.ndarray:
-        """Of a break before each letter: the scout's, and where it is unsure the members' mean."""
-        logits, word_of = np.zeros(source.length.sum(), np.float32), _word_of(source)
-        firsts = source.start[source.length > 0]
-        unsure = np.ones(len(source.length), bool)
+        """Of a break before each letter: the scout's, or the mean of as many members as it takes to be sure."""
+        count, word_of = len(source.length), _word_of(source)
+        total = np.zeros(len(word_of), np.float32)
+        total[source.start[source.length > 0]] = -np.inf  # before a word's first letter
+        logits, unsure = total.copy(), np.ones(count, bool)
         if self.scout and self.sure < 1:
-            _add(self.scout, source, np.flatnonzero(unsure), logits)
-            logits[firsts] = -np.inf
+            _add(self.scout, source, np.arange(count), logits, 256, 4)
             unsure = _log_chances(source, logits) < np.log(self.sure)
-            logits[unsure[word_of]] = 0
-        for member in self.members:
-            _add(member, source, np.flatnonzero(unsure), logits)
-        logits[unsure[word_of]] /= len(self.members)
-        logits[firsts] = -np.inf
+        for asked, member in enumerate(self.members, 1):
+            _add(member, source, np.flatnonzero(unsure), total, 64, 24)
+            logits = np.where(unsure[word_of], total / asked, logits)
+            unsure &= _log_chances(source, logits) < np.log(self.sure)
         return logits
 
 
@@ -111,14 +111,16 @@ def _word_of(source: Ragged) -> np.ndarray:
     return np.repeat(np.arange(len(source.length)), source.length)
 
 
-def _add(member: Member, source: Ragged, words: np.ndarray, logits: np.ndarray) -> None:
+def _add(member: Member, source: Ragged, words: np.ndarray, logits: np.ndarray, most: int, cost: int) -> None:
+    """Add a member's logits for some words. `most` and `cost` are those of `cut`."""
+
     def work(job: Job) -> None:
         rows, places = job.rows, np.arange(RUNGS[job.rung, 0])
-        found = member.run("breaks", {"source": source.take(rows, len(places))}, job.hasty)
+        found = member.run("breaks", {"source": source.take(rows, len(places))}, hasty=False)  # it compiles fast
         present = places < source.length[rows, None]
         logits[(source.start[rows, None] + places)[present]] += np.asarray(found)[present]  # a repeated row adds once
 
-    programs.in_parallel(work, cut(words, source.length, source.length, 256))
+    programs.in_parallel(work, cut(words, source.length, source.length, most, cost))
 
 
 def _with_hyphens(words: Sequence[str], source: Ragged, cuts: np.ndarray) -> list[str]:

@@ -26,7 +26,7 @@ class Job(NamedTuple):
 def cut(rows: np.ndarray, source: np.ndarray, target: np.ndarray, most: int, cost: float = 1) -> Iterator[Job]:
     """Batches of similar length, of 1, 32 or `most` rows.
 
-    `source` and `target` are lengths by row number. `cost` is that of a row, with greedy decoding as 1.
+    `source` and `target` are lengths by row number. `cost` weighs a row's time against that of compiling.
     """
     if not len(rows):
         return

@@ -29,7 +29,7 @@ _CPU_OPTIONS = {
     "xla_cpu_prefer_vector_width": 512,
     "xla_cpu_parallel_codegen_split_count": 1,
 }
-_HASTY_OPTIONS = {"xla_cpu_use_fusion_emitters": False}  # compiles in half the time, and runs a fifth slower
+_HASTY_OPTIONS = {"xla_cpu_use_fusion_emitters": False}  # compiles in half the time, and runs a fifth to a half slower
 _DIGEST = 24
 _ready: dict[tuple[object, ...], Callable[..., Any]] = {}
 _locks: dict[tuple[object, ...], threading.Lock] = {}

@@ -12,7 +12,7 @@ CHANCES = np.repeat([0.5, 0.92, 0.98, 0.995, 0.9999], 200)
 )
 def test_the_threshold_is_the_lowest_above_which_the_ensemble_changes_little(changes, expected):
     changed = np.concatenate([np.arange(200) < count for count in [*changes, 0]])
-    assert calibration.threshold(np.log(CHANCES), changed) == expected
+    assert calibration.threshold(np.log(CHANCES), changed, 0.9) == expected
 
 
 def test_few_rows_choose_no_threshold():

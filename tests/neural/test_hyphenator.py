@@ -46,9 +46,19 @@ def test_it_adds_hyphens_and_nothing_else(trained, texts):
 
 def test_the_scout_answers_only_where_it_is_sure(trained):
     whole, texts = trained.hyphenator, ["baktuma", "dimnola", "aaaaaaa", "ttt", "ж語ж語", "bababab"]
-    scout, members = Hyphenator([whole.scout]).predict(texts), Hyphenator(whole.members).predict(texts)
+    scout, members = Hyphenator([whole.scout]).predict(texts), Hyphenator(whole.members[:1]).predict(texts)
     sure = sorted(guess.probability for guess in scout)[3] * (1 - 1e-6)
     expected = [first if first.probability >= sure else second for first, second in zip(scout, members, strict=True)]
     assert whole.sure == 0.9
     assert expected not in (scout, members)
-    assert replace(whole, sure=sure).predict(texts) == [(form, pytest.approx(p, abs=1e-4)) for form, p in expected]
+    assert Hyphenator(whole.members[:1], whole.scout, sure).predict(texts) == [
+        (form, pytest.approx(p, abs=1e-4)) for form, p in expected
+    ]
+
+
+def test_a_second_member_is_asked_only_while_the_answer_is_unsure(trained):
+    members, texts = trained.hyphenator.members, ["baktuma", "aaaaaaa", "ж語ж語"]
+    first = Hyphenator(members[:1]).predict(texts)
+    assert Hyphenator(members, sure=1e-9).predict(texts) == first
+    both, swapped = (Hyphenator(order, sure=1.1).predict(texts) for order in (members, members[::-1]))
+    assert both == swapped != first
