@@ -1,5 +1,6 @@
 """The machine that a run is on."""
 
+import gc
 import os
 import platform
 import re
@@ -24,6 +25,11 @@ def pin(share: list[int]) -> None:
     """Keep this thread, and those that it starts, on some cores. XLA sizes its pool from them when JAX starts."""
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, share)
+
+
+def collect_seldom() -> None:
+    """For a process of our own. Imports, tracing and rows make many objects and few cycles."""
+    gc.set_threshold(100_000)
 
 
 def _listed(field: str) -> str:

@@ -14,6 +14,7 @@ import typer
 
 from reinflect import __version__
 from reinflect.errors import ReinflectError
+from reinflect.hardware import collect_seldom
 
 COMMANDS = (
     *("run", "tasks", "train", "predict", "evaluate", "inflect", "analyze", "hyphenate"),
@@ -59,7 +60,7 @@ def _discard_output() -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command, and turn bad input into one message and exit status 2."""
-    gc.set_threshold(100_000)  # imports and rows make many objects and few cycles
+    collect_seldom()
     atexit.register(gc.freeze)  # or Python searches all of JAX for garbage before it exits
     if not (sys.stdin and sys.stdout):  # closed by the caller
         sys.stdin, sys.stdout = (stream or Path(os.devnull).open("r+") for stream in (sys.stdin, sys.stdout))  # noqa: SIM115

@@ -15,7 +15,7 @@ from importlib import import_module
 from multiprocessing.connection import Connection, wait
 from typing import Any, NamedTuple
 
-from reinflect.hardware import pin
+from reinflect.hardware import collect_seldom, pin
 
 _number: ContextVar[int | None] = ContextVar("number", default=None)  # of the run that a thread works for
 
@@ -83,6 +83,7 @@ def _live(serve: Callable[..., None], *arguments: Any) -> None:
 
 def _serve(connection: Connection, cores: list[int], alone: bool, remote: Remote | None) -> None:
     pin(cores)
+    collect_seldom()
     if not alone:  # or the first worker would take most of a GPU's memory
         os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
     sending = threading.Lock()

@@ -11,7 +11,7 @@ from reinflect.data.rows import MAX_LENGTH, Row
 from reinflect.neural import programs
 from reinflect.neural.evidence import Tables
 from reinflect.neural.examples import Examples, Known, table_of
-from reinflect.neural.jobs import MANY, Job, by_row, cut
+from reinflect.neural.jobs import FEW, MANY, Job, by_row, cut
 from reinflect.neural.shapes import RUNGS, Batch, Shape, Weights
 from reinflect.neural.vocabulary import FIRST_LETTER, Vocabulary
 
@@ -63,7 +63,7 @@ class Member:
 
         def work(job: Job) -> list[float]:
             batch = questions.batch(job) | {"target": examples.target.take(job.rows, RUNGS[job.rung, 1])}
-            return np.asarray(self.run("score", batch, job.hasty)).tolist()
+            return np.asarray(self.run("score", batch, job.hasty and len(rows) <= FEW)).tolist()
 
         return np.array(by_row(work, questions.jobs(examples.target.length, 32, 2))).clip(_IMPOSSIBLE)
 

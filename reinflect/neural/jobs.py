@@ -10,6 +10,7 @@ from reinflect.neural.shapes import group_by_length, rows_that_fit
 
 T = TypeVar("T")
 
+FEW = 400  # rows that go in small batches
 MANY = 3000  # rows that repay a program of their own, and its thorough compilation
 _LOADING = 1500  # short rows of decoding that one more rung must save
 
@@ -31,7 +32,7 @@ def cut(rows: np.ndarray, source: np.ndarray, target: np.ndarray, most: int, cos
     if not len(rows):
         return
     for rung, places in group_by_length(source[rows], target[rows], cost, _LOADING).items():
-        size = rows_that_fit(rung, 1 if len(places) <= 2 else 32 if len(rows) <= 400 else most)
+        size = rows_that_fit(rung, 1 if len(places) <= 2 else 32 if len(rows) <= FEW else most)
         for start in range(0, len(places), size):
             own = rows[places[start : start + size]]
             yield Job(rung, np.resize(own, size), len(own), len(places) < MANY)

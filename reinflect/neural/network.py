@@ -1,6 +1,7 @@
 """The edit transducer and the hyphenation head."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 import jax
@@ -154,6 +155,7 @@ class HyphenationNetwork(nnx.Module):
         return (errors * (batch["source"] != 0)).sum(1).mean()
 
 
+@cache
 def blank(shape: Shape) -> tuple[nnx.GraphDef, dict[str, tuple[int, ...]]]:
     """A network's structure, and the size of each weight."""
     kind = InflectionNetwork if shape.outputs else HyphenationNetwork
