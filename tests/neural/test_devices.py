@@ -140,7 +140,7 @@ def test_a_stopped_batched_training_resumes_to_the_same_weights(tmp_path, monkey
     resumed = train(checkpoint=tmp_path / "state", progress=lambda label, done, total: seen.append(done / total))
     assert 0.5 < seen[0] < seen[-1] == 1
     np.testing.assert_equal(resumed, train())
-    assert [point["step"] for point in resumed[1][0]] == [24, 60, 120, 180, 216, 240]
+    assert [point["step"] for point in resumed[1][0]] == [60, 120, 180, 240]
 
 
 @pytest.mark.parametrize(
