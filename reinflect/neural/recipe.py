@@ -39,7 +39,7 @@ _FEWEST_STEPS = 400  # shortening stops here
 _LIMITS = {
     **{"steps": (1, 10**8), "members": (1, 64), "batch": (1, 4096), "hidden": (4, 2048), "embedding": (4, 1024)},
     **{"dropout": (0, 0.9), "hallucinate": (0, 1), "hide": (0, 1), "evidence": (0, 64), "mirrored": (0, 1)},
-    **{"holdout": (0, 0.5), "rate": (0, 1), "blind": (0, 1), "decay": (0, 10), "outside": (0, 100)},
+    **{"holdout": (0, 0.5), "rate": (0, 1), "blind": (0, 1), "decay": (0, 1), "outside": (0, 100)},
 }
 
 
