@@ -66,8 +66,9 @@ class Inflector:
         beams = self.members[0].search(rows, known, 1 if nbest == 1 else max(BEAM, nbest), self.growth)
         scores = np.array([beam[0][1] for beam in beams])
         chances, outer = self.calibration.confidence(scores).tolist(), self.vocabulary.outer
-        answers = [[Guess(outer(beam[0][0]), chance)] for beam, chance in zip(beams, chances, strict=True)]
-        if nbest > 1:
+        if nbest == 1:
+            answers = [[Guess(outer(beam[0][0]), chance)] for beam, chance in zip(beams, chances, strict=True)]
+        else:
             answers = [
                 self._written(_with_unlikely([Guess(best, chance)], {f: math.exp(s) for f, s in others}), nbest)
                 for ((best, _), *others), chance in zip(beams, chances, strict=True)
