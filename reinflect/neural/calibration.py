@@ -47,7 +47,7 @@ def threshold(scores: np.ndarray, changed: np.ndarray, lowest: float) -> float:
     """The lowest threshold above which the ensemble hardly ever changed the first member's answer."""
     allowed = _CHANGED * len(scores) - 0.5
     tried = (least for least in _THRESHOLDS if least >= lowest)
-    return next(least for least in tried if changed[scores >= np.log(least)].sum() <= allowed)
+    return next((least for least in tried if changed[scores >= np.log(least)].sum() <= allowed), NEVER_SURE)
 
 
 def with_confidence(calibration: Calibration, scores: np.ndarray, right: np.ndarray) -> Calibration:

@@ -26,3 +26,7 @@ def test_confidence_follows_how_often_such_answers_were_right():
     fitted = calibration.with_confidence(Calibration(0.9), np.log(chances), right)
     assert fitted.confidence(np.log([0.9, 0.999])) == pytest.approx([0.7, 0.98], abs=0.005)
     assert 0.98 < fitted.confidence(np.array([1e-7]))[0] < 1  # rounding can put a log-probability above zero
+
+
+def test_a_network_that_is_overruled_at_every_threshold_never_answers_alone():
+    assert calibration.threshold(np.log(CHANCES), CHANCES > 0.999, 0.8) == calibration.NEVER_SURE
