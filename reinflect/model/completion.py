@@ -16,11 +16,12 @@ from reinflect.data.text import file_name
 from reinflect.errors import ReinflectError
 from reinflect.model.completion_asking import worth_asking
 from reinflect.model.completion_folds import Estimate, Fold, estimate, plan_folds, rows_without, run_folds
+from reinflect.model.completion_review import MOST_CELLS, Review
 from reinflect.system import Guess, Options, System
 
 _PARTS = 8  # each model goes without one in so many cells
 _LARGE = 400  # cells, past which two folds measure enough
-_CANDIDATES = 4
+_CANDIDATES, _SHOWN = 8, 4
 _LEAST_ALTERNATIVE = 0.01
 _QUESTIONS = 10
 
@@ -61,6 +62,10 @@ def complete_rows(rows: Sequence[Row], blanks: Sequence[Row], system: type[Syste
     results = run_folds(system, given, folds, options, use) if answerable else []
     answers = results[0][1] if results else []
     guesses = {cell: best for cell, found in zip(answerable, answers, strict=True) if (best := _tidied(found))}
+    if len(given) <= MOST_CELLS and not options.start:  # an earlier model knows more than the sheet shows
+        review = Review(given, guesses)
+        guesses = {cell: review.ranked(cell) for cell in guesses}
+    guesses = {cell: _shown(found) for cell, found in guesses.items()}
     right = {cell: outcome for outcomes, _ in results for cell, outcome in outcomes.items()}
 
     unseen = list({cell[1]: cell for cell in reversed(queries) if cell[1] not in slots}.values())[::-1]
@@ -73,9 +78,11 @@ def _tidied(guesses: Sequence[Guess]) -> list[Guess]:
     for form, probability in guesses:
         if form := nfc(form.strip()):
             totals[form] = totals.get(form, 0) + probability
-    ranked = sorted(totals.items(), key=lambda pair: -pair[1])
-    kept = ranked[:1] + [pair for pair in ranked[1:_CANDIDATES] if pair[1] >= _LEAST_ALTERNATIVE]
-    return [Guess(form, min(probability, 1.0)) for form, probability in kept]
+    return [Guess(form, min(total, 1.0)) for form, total in sorted(totals.items(), key=lambda pair: -pair[1])]
+
+
+def _shown(guesses: list[Guess]) -> list[Guess]:
+    return guesses[:1] + [guess for guess in guesses[1:_SHOWN] if guess.probability >= _LEAST_ALTERNATIVE]
 
 
 def complete_sheet(sheet: Sheet, output: str | Path, system: type[System], options: Options) -> Completion:

@@ -1,7 +1,7 @@
 """Inflecting by analogy: do to a lemma what was done to the training lemmas that end, or begin, like it."""
 
 import heapq
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -16,6 +16,10 @@ _MOST_ROWS = 3000  # of one slot; more change little
 _SPARSE = 3000  # rows; in more, a change seen in another slot says little
 _SOURCES = 8  # known forms that vote, the nearest in tags
 _PRIOR = 0.7  # how many rows the opinion of a shorter ending is worth
+_NOTHING = 1e-9
+
+Pair = tuple[str, str, float]
+"""A word, a form made from it, and how many rows the two count as."""
 
 Change = tuple[str, str, str, str]
 """The old and the new beginning, and the old and the new ending."""
@@ -29,26 +33,33 @@ def change_of(lemma: str, form: str) -> Change:
     return lemma[:start], form[:first], lemma[start + size :], form[first + size :]
 
 
-class _Slot:
-    """The changes of one slot, counted for every ending of its lemmas."""
+class Changes:
+    """The changes from one slot to another, counted for every ending of the words that they start from."""
 
-    def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
-        self.by_ending: dict[str, Counter[Change]] = defaultdict(Counter)
-        for lemma, form in pairs:
-            change = change_of(lemma, form)
-            for size in range(len(change[2]), min(len(lemma), max(_CONTEXT, len(change[2]))) + 1):
-                self.by_ending[lemma[len(lemma) - size :]][change] += 1
+    def __init__(self, pairs: Iterable[Pair]) -> None:
+        self.by_ending: dict[str, dict[Change, float]] = defaultdict(lambda: defaultdict(float))
+        for pair in pairs:
+            self.add(*pair)
 
-    def forms(self, lemma: str) -> dict[str, float]:
+    def add(self, word: str, form: str, weight: float) -> None:
+        """A negative weight takes a pair out again."""
+        change = change_of(word, form)
+        for size in range(len(change[2]), min(len(word), max(_CONTEXT, len(change[2]))) + 1):
+            counts = self.by_ending[word[len(word) - size :]]
+            counts[change] += weight
+            if counts[change] < _NOTHING:
+                del counts[change]
+
+    def forms(self, word: str) -> dict[str, float]:
         """Longer shared endings count for more. The shares sum to less than 1, the more so when few rows agree."""
         shares: dict[str, float] = {}
-        for size in range(len(lemma) + 1):
-            votes: Counter[str] = Counter()
-            for (old, new, old_end, new_end), count in self.by_ending.get(lemma[len(lemma) - size :], {}).items():
-                if lemma.startswith(old) and len(old) + len(old_end) <= len(lemma):
-                    votes[new + lemma[len(old) : len(lemma) - len(old_end)] + new_end] += count
+        for size in range(len(word) + 1):
+            votes: dict[str, float] = defaultdict(float)
+            for (old, new, old_end, new_end), count in self.by_ending.get(word[len(word) - size :], {}).items():
+                if word.startswith(old) and len(old) + len(old_end) <= len(word):
+                    votes[new + word[len(old) : len(word) - len(old_end)] + new_end] += count
             if votes:
-                total = votes.total() + _PRIOR
+                total = sum(votes.values()) + _PRIOR
                 shares = {form: (votes[form] + _PRIOR * shares.get(form, 0)) / total for form in [*shares, *votes]}
         return shares
 
@@ -60,7 +71,7 @@ class Analogy:
         self.rows: dict[frozenset[str], list[Row]] = defaultdict(list)
         for row in rows:
             self.rows[features(row.tags)].append(row)
-        self.slots: dict[tuple[frozenset[str], object], _Slot] = {}
+        self.slots: dict[tuple[frozenset[str], object], Changes] = {}
 
     @cached_property
     def _uses(self) -> dict[tuple[str, str], set[frozenset[str]]]:
@@ -94,11 +105,11 @@ class Analogy:
                 shares[form] += weight * share
         return {form: share / total for form, share in shares.items() if form}
 
-    def _between(self, source: frozenset[str], slot: frozenset[str]) -> _Slot:
+    def _between(self, source: frozenset[str], slot: frozenset[str]) -> Changes:
         if (slot, source) not in self.slots:
             wanted = {row.lemma: row.form for row in self.rows.get(slot, [])[:_MOST_ROWS]}
             rows = self.rows.get(source, [])
-            self.slots[slot, source] = _Slot((row.form, wanted[row.lemma]) for row in rows if row.lemma in wanted)
+            self.slots[slot, source] = Changes((row.form, wanted[row.lemma], 1) for row in rows if row.lemma in wanted)
         return self.slots[slot, source]
 
     def forms(self, row: Row, mirrored: bool = False) -> dict[str, float]:
@@ -108,7 +119,7 @@ class Analogy:
             return {}
         if (slot, order) not in self.slots:
             rows = self.rows[slot][:: 1 + len(self.rows[slot]) // _MOST_ROWS]
-            self.slots[slot, order] = _Slot((lemma[::order], form[::order]) for lemma, form, _ in rows)
+            self.slots[slot, order] = Changes((lemma[::order], form[::order], 1) for lemma, form, _ in rows)
         return {
             form[::order]: share for form, share in self.slots[slot, order].forms(row.lemma[::order]).items() if form
         }
