@@ -7,6 +7,14 @@ import re
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
+
+
+class DeviceHost(NamedTuple):
+    """The socket of the process that trains for a sweep's workers, and what it trains on."""
+
+    address: str
+    device: str
 
 
 def cores() -> list[int]:

@@ -24,6 +24,7 @@ from reinflect.data.entries import locate
 from reinflect.data.reading import read, read_sheet, read_words
 from reinflect.data.rows import Row
 from reinflect.errors import ReinflectError
+from reinflect.experiments import cluster
 from reinflect.experiments.leaderboard import entries, page, report
 from reinflect.files import bundled
 from reinflect.model.loading import load
@@ -101,6 +102,11 @@ READERS = {
     "words": Reader("words.txt", "a-é-re-o\ncasa\tca-sa\n", read_words),
     "columns": Reader("edition", ROWS, lambda path: read_columns(path, ["lemma", "form", "tags"], covered=True)),
     "task": Reader("edition.toml", (TESTS / "catalog/format1/edition.toml").read_bytes(), read_tasks),
+    "slurm": Reader(
+        "queue.toml",
+        'cluster = "local"\nname = "sweep"\ntimeout_min = 60\nmem_gb = 4\nslurm_setup = ["true"]\n',
+        lambda path: cluster._executor(path, Path("logs")),
+    ),
     "unimorph": source("unimorph", ROWS, "xyz.xz", lambda content: lzma.compress(content, preset=0)),
     "durrett": source("durrett-finnish", "talo\tcase=genative:number=plural\ttalojen\n"),
     "edfu": source("edfu", 'word,syllables\n"casa", "ca-sa"\n'),

@@ -184,3 +184,9 @@ def test_a_word_that_the_locale_cannot_decode_is_refused(arguments):
     done = command(arguments[0], "my model", *arguments[1:], variables=ASCII)
     assert (done.returncode, done.stdout) == (2, b"")
     assert b"Set LC_ALL" in done.stderr
+
+
+def test_running_out_of_memory_is_an_error_message(cli, monkeypatch):
+    monkeypatch.setattr("reinflect.data.entries.open_source", lambda *_: bytearray(1 << 62))
+    done = cli("check", __file__)
+    assert (done.status, done.out) == (2, "") and "not enough memory" in done.err

@@ -1,7 +1,6 @@
 """Each stated limit, at it and just over it, and ten times the usual size: all in processes of capped memory."""
 
 import io
-import os
 import subprocess
 import sys
 import zipfile
@@ -10,6 +9,8 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+
+from reinflect.hardware import cores, pin
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps address space")]
 
@@ -23,14 +24,14 @@ def capped(tmp_path, monkeypatch, ulimit):
     """Write files, then run a command on them."""
     monkeypatch.chdir(tmp_path)
 
-    def run(arguments, files=()):
+    def run(arguments, files=(), cap=CAP):
         for name, content in dict(files).items():
             Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
         return subprocess.run(
-            [*ulimit(f"-v {CAP}"), sys.executable, "-m", "reinflect", *arguments.split()],
+            [*ulimit(f"-v {cap}"), sys.executable, "-m", "reinflect", *arguments.split()],
             capture_output=True,
             encoding="utf-8",
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # each thread reserves address space
+            preexec_fn=lambda: pin(cores()[:1]),  # each core gets threads, and each thread reserves address space
         )
 
     return run
@@ -134,3 +135,9 @@ def test_a_workbook_of_400_large_tables_is_checked(capped):
     header = ["lemma", *(f"slot;{n}" for n in range(60))]
     book = workbook([header, *([lemma, *(lemma + end for end in lemmas(60))] for lemma in lemmas(400))])
     assert "Forms: 24,000, lemmas: 400, slots: 60, faults: 0" in capped("check rows.xlsx", {"rows.xlsx": book}).stdout
+
+
+def test_the_network_answers_for_the_longest_word(capped):
+    stem = "bant" * 62
+    done = capped("predict spa rows.tsv", {"rows.tsv": f"{stem}ar\t\tV;IND;PRS;1;SG\n"}, 3 * CAP)
+    assert done.stdout.split("\t")[1] == f"{stem}o", done.stderr[-2000:]

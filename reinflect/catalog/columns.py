@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from reinflect.data import text
-from reinflect.data.layout import MAX_TAGS
-from reinflect.data.rows import MAX_LENGTH, Row
+from reinflect.data.layout import RowError, checked
+from reinflect.data.rows import Row
 from reinflect.errors import ReinflectError
 
 _SOURCE_TAGS = re.compile(r"(.*);FROM\((.*)\)")
@@ -37,12 +37,14 @@ def read_columns(path: Path, columns: Sequence[str], covered: bool = False) -> l
             raise ReinflectError(f"{path}:{number}: expected {wanted}, found {len(cells)}.")
         named = dict(zip(layouts[len(cells)], cells, strict=True))
         row = Row(named["lemma"], named.get("form", ""), named["tags"])
-        if not (row.lemma and row.tags):
-            raise ReinflectError(f"{path}:{number}: the row has no {'tags' if row.lemma else 'lemma'}.")
-        if max(len(row.lemma), len(row.form)) > MAX_LENGTH:
-            raise ReinflectError(f"{path}:{number}: a lemma or form has at most {MAX_LENGTH} characters.")
-        if max(len(row.tags), len(named.get("source_tags", ""))) > MAX_TAGS:
-            raise ReinflectError(f"{path}:{number}: tags have at most {MAX_TAGS:,} characters.")
+        try:
+            checked(row)
+            if "source_tags" in named:
+                checked(row._replace(tags=named["source_tags"]))
+            if not row.tags:
+                raise RowError("the row has no tags")
+        except RowError as error:
+            raise ReinflectError(f"{path}:{number}: {error}.") from error
         rows.append(row._replace(tags=f"{row.tags};FROM({named['source_tags']})") if "source_tags" in named else row)
     return rows
 

@@ -1,15 +1,12 @@
 """`reinflect hyphenate`."""
 
 import sys
-from itertools import islice
 from typing import Annotated
 
 import typer
 
 from reinflect.cli.common import Encoding
 from reinflect.cli.model_options import ModelArgument, check_text
-
-_BATCH = 10_000  # lines
 
 
 def hyphenate(
@@ -30,6 +27,7 @@ def hyphenate(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Split words or running text into syllables. Punctuation, digits, spaces and existing hyphens stay as they are."""
+    from reinflect.data.batches import batches
     from reinflect.data.reading import read_words
     from reinflect.data.text import lines
     from reinflect.model.loading import load
@@ -38,8 +36,7 @@ def hyphenate(
     loaded = load(model, overrides=read_words(overrides, encoding) if overrides else ())
     mark = "\N{SOFT HYPHEN}" if mark == "soft" else mark
     reading = not words or words == ["-"]
-    texts = (line.rstrip("\r\n") for line in lines("-", encoding)) if reading else iter(words or ())
-    size = 1 if reading and sys.stdin.isatty() else _BATCH
+    texts = (line.rstrip("\r\n") for line in lines("-", encoding)) if reading else words or ()
     loaded.hyphenate_many([], margins=margins)  # a model that cannot hyphenate says so before any input is awaited
-    while batch := list(islice(texts, size)):
+    for batch in batches(texts, 1 if reading and sys.stdin.isatty() else None):
         print("\n".join(map(mark.join, loaded.hyphenate_many(batch, margins=margins))), flush=True)

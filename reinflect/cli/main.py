@@ -78,9 +78,13 @@ def main(arguments: list[str] | None = None) -> None:
         _discard_output()
         sys.exit(1)
     except ReinflectError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2)
+        message = str(error)
+    except MemoryError:
+        message = "there is not enough memory for this input. Give it in smaller parts."
     except OSError as error:
         _discard_output()
-        print(f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}", file=sys.stderr)
-        sys.exit(2)
+        message = f"{f'{error.filename}: ' if error.filename else ''}{error.strerror or error}"
+    else:
+        return
+    print(f"Error: {message}", file=sys.stderr)  # only here has the error let go of the command's data
+    sys.exit(2)

@@ -1,11 +1,11 @@
 """Answering a file of lemmas and tags in the file's own layout."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
-from typing import TextIO, TypeVar
+from typing import TextIO
 
+from reinflect.data.batches import batches
 from reinflect.data.filling import write_sheet
 from reinflect.data.grids import Dialect, Filling, Grid, escaped
 from reinflect.data.layout import Layout
@@ -16,14 +16,11 @@ from reinflect.data.text import file_name, is_workbook, lines
 from reinflect.data.writing import tab_line, text_output
 from reinflect.errors import ReinflectError
 
-T = TypeVar("T")
 Candidates = Sequence[tuple[str, float]]
 Answer = Callable[[list[Row]], Sequence[Candidates]]
 """Gives each of a batch of rows its forms with their probabilities, best first."""
 
 Check = Callable[[Row], object]
-
-BATCH = 20_000
 
 
 def answer_file(
@@ -77,7 +74,7 @@ def _answer_sheet(sheet: Sheet, output: str | Path | None, answer: Answer, ranke
     sheet.report_converted()
     cells = [cell for cell in sheet.cells if cell.state != "absent"]
     queries = (_checked(cell.query(), check, file_name(sheet.path), sheet.address(cell)) for cell in cells)
-    answers = [found for batch in _batches(queries) for found in answer(batch)]
+    answers = [found for batch in batches(queries) for found in answer(batch)]
     answered = list(zip(cells, answers, strict=True))
     same_kind = sheet.dialect or (output and is_workbook(output))
     if same_kind and not ranked and all(cell.column is not None for cell in cells):
@@ -103,7 +100,7 @@ def _with_form_column(cells: Sequence[str], layout: Layout) -> tuple[list[str], 
 
 
 def _stream(queries: Iterable[tuple[list[str], int, Row]], file: TextIO, answer: Answer, ranked: bool) -> None:
-    for batch in _batches(queries):
+    for batch in batches(queries):
         answers = answer([Row(row.lemma, "", row.tags) if row.form else row for _, _, row in batch])
         answered = zip(batch, answers, strict=True)
         rows = (row for (cells, column, _), found in answered for row in _answered(cells, column, found, ranked))
@@ -119,9 +116,3 @@ def _answered(cells: list[str], column: int, candidates: Candidates, ranked: boo
         [*cells[:column], form, *cells[column + 1 :], str(rank), f"{probability:.6g}"]
         for rank, (form, probability) in enumerate(candidates, 1)
     ]
-
-
-def _batches(values: Iterable[T]) -> Iterator[list[T]]:
-    values = iter(values)
-    while batch := list(islice(values, BATCH)):
-        yield batch

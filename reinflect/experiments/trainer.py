@@ -11,7 +11,8 @@ from multiprocessing.connection import Connection, Listener
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from reinflect.experiments.workers import Child, Remote
+from reinflect.experiments.workers import Child
+from reinflect.hardware import DeviceHost
 
 _CONNECTIONS = 10_000  # one for each member in training
 
@@ -30,14 +31,14 @@ class Trainer:
         self.device = ""
         self._child: Child | None = None
 
-    def ready(self) -> Remote:
+    def ready(self) -> DeviceHost:
         """Where workers find it. It is started if it is not running, so its death fails only the runs in training."""
         if not self._child or self._child.connection.poll():
             self.stop()
             self._child = Child(_serve, str(self._address), self._runs)
             with suppress(EOFError):  # JAX could not start, and each run will say why
                 self.device = self._child.connection.recv()
-        return Remote(str(self._address), self.device)
+        return DeviceHost(str(self._address), self.device)
 
     def stop(self) -> None:
         if self._child:

@@ -13,18 +13,11 @@ from contextlib import suppress
 from contextvars import ContextVar
 from importlib import import_module
 from multiprocessing.connection import Connection, wait
-from typing import Any, NamedTuple
+from typing import Any
 
-from reinflect.hardware import collect_seldom, pin
+from reinflect.hardware import DeviceHost, collect_seldom, pin
 
 _number: ContextVar[int | None] = ContextVar("number", default=None)  # of the run that a thread works for
-
-
-class Remote(NamedTuple):
-    """The socket of the process that trains for the workers, and what it trains on."""
-
-    address: str
-    device: str
 
 
 class Child:
@@ -54,7 +47,7 @@ class Worker(Child):
     With a `remote` it takes several runs at a time.
     """
 
-    def __init__(self, cores: list[int], alone: bool, remote: Remote | None = None) -> None:
+    def __init__(self, cores: list[int], alone: bool, remote: DeviceHost | None = None) -> None:
         super().__init__(_serve, cores, alone, remote)
 
 
@@ -81,7 +74,7 @@ def _live(serve: Callable[..., None], *arguments: Any) -> None:
         serve(*arguments)
 
 
-def _serve(connection: Connection, cores: list[int], alone: bool, remote: Remote | None) -> None:
+def _serve(connection: Connection, cores: list[int], alone: bool, remote: DeviceHost | None) -> None:
     pin(cores)
     collect_seldom()
     if not alone:  # or the first worker would take most of a GPU's memory
@@ -105,7 +98,7 @@ def _serve(connection: Connection, cores: list[int], alone: bool, remote: Remote
     if remote:
         from reinflect.neural import seats
 
-        seats.train_elsewhere(*remote)
+        seats.train_elsewhere(remote)
         for module in ("system", "fitting", "kernels"):  # threads that import at once can find a module half made
             import_module(f"reinflect.neural.{module}")
         threading.excepthook = lambda _: os._exit(1)  # or the sweep would wait for that thread's run for ever

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from reinflect.data.batches import batches
 from reinflect.data.rows import Row
 from reinflect.data.tags import language as language_of
 from reinflect.errors import ReinflectError, suggest
@@ -18,8 +18,6 @@ from reinflect.system import System
 
 if TYPE_CHECKING:
     from reinflect.model.analysis import Analyzer
-
-_BATCH = 20_000  # pairs in hand at once
 
 
 class Model:
@@ -112,11 +110,9 @@ class Model:
 
     def inflect_many(self, pairs: Iterable[tuple[str, str]], *, known: Iterable[Row] = ()) -> list[Answer]:
         """An answer for each lemma and tags, in batches. Where a word has no such form, the form is empty."""
-        inflector, rest = self.inflector, iter(pairs)
-        given, answers = inflector.listing(known), []
-        while batch := [inflector.query(lemma, tags) for lemma, tags in islice(rest, _BATCH)]:
-            answers += inflector.answer(batch, given)
-        return answers
+        inflector = self.inflector
+        given, queries = inflector.listing(known), (inflector.query(lemma, tags) for lemma, tags in pairs)
+        return [answer for batch in batches(queries) for answer in inflector.answer(batch, given)]
 
     def table(self, lemma: str, pos: str = "", *, given: Mapping[str, str] | None = None) -> Table:
         """Every form of a lemma. `pos` is its part of speech, which is inferred if left out.

@@ -2,7 +2,6 @@
 
 import os
 import threading
-from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -14,6 +13,7 @@ import jax
 from reinflect.files import cache_dir
 from reinflect.hardware import cores
 from reinflect.neural import blocks, cohorts
+from reinflect.neural.once import Program, Programs
 from reinflect.neural.shapes import Shape
 
 _MOST_SEATS = 16  # on each device
@@ -31,7 +31,7 @@ class _Member:
 class _Request:
     member: _Member
     block: blocks.Block
-    program: Callable[..., Any]
+    program: Program
     done: Future[int] = field(default_factory=Future)  # gives the number of members in its cohort
 
     def can_join(self, leader: "_Request") -> bool:
@@ -60,8 +60,7 @@ class Batcher:
         self._members: set[_Member] = set()
         self._waiting: list[_Request] = []
         self._changed = threading.Condition()
-        self._programs: dict[tuple[object, ...], Callable[..., Any]] = {}
-        self._locks: dict[tuple[object, ...], threading.Lock] = {}
+        self._programs = Programs()
         self._compilers = threading.Semaphore(len(cores()))
         _keep_programs()
         threading.Thread(target=self._dispatch, daemon=True).start()
@@ -102,16 +101,16 @@ class Batcher:
         except Exception as error:
             return RuntimeError(f"{type(error).__name__}: {error}")  # JAX's own errors may not pickle
 
-    def _program(self, member: _Member, block: blocks.Block) -> Callable[..., Any]:
+    def _program(self, member: _Member, block: blocks.Block) -> Program:
         """Compiled on the member's thread, while other cohorts go on."""
         sizes = {name: jax.ShapeDtypeStruct((member.seats, *array.shape), array.dtype) for name, array in block.items()}
-        key = (member.shape, *sizes.items())
-        with self._locks.setdefault(key, threading.Lock()):
-            if key not in self._programs:
-                with self._compilers:
-                    function = cohorts.update_together(member.shape, cohorts.precision_on(jax.devices()[0]))
-                    self._programs[key] = function.lower([member.state] * member.seats, sizes).compile()
-        return self._programs[key]
+
+        def make() -> Program:
+            with self._compilers:
+                function = cohorts.update_together(member.shape, cohorts.precision_on(jax.devices()[0]))
+                return function.lower([member.state] * member.seats, sizes).compile()
+
+        return self._programs.get((member.shape, *sizes.items()), make)
 
     def _worth_starting(self) -> bool:
         return len(self._waiting) >= min(len(self._members), self._waiting[0].member.seats)

@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 
 from reinflect import hardware
 from reinflect.files import atomic, cache_dir
+from reinflect.neural.once import Program, Programs
 from reinflect.neural.shapes import Shape
 
 T = TypeVar("T")
@@ -31,8 +32,7 @@ _CPU_OPTIONS = {
 }
 _HASTY_OPTIONS = {"xla_cpu_use_fusion_emitters": False}  # compiles in half the time, and runs a fifth to a half slower
 _DIGEST = 24
-_ready: dict[tuple[object, ...], Callable[..., Any]] = {}
-_locks: dict[tuple[object, ...], threading.Lock] = {}
+_programs = Programs()
 _tracing = threading.Lock()
 
 
@@ -73,13 +73,13 @@ def run(
     import jax
 
     key = (name, shape, hasty, *fixed.items(), *((field, array.shape) for field, array in batch.items()))
+
+    def make() -> Program:
+        path = cache_dir() / "programs" / _version() / _digest(repr(key).encode())
+        return _stored(path) or _compiled(path, name, shape, fixed, hasty, weights, batch)
+
     with jax.enable_x64(False):  # whatever the calling program chose
-        if key not in _ready:
-            with _locks.setdefault(key, threading.Lock()):
-                path = cache_dir() / "programs" / _version() / _digest(repr(key).encode())
-                if key not in _ready:
-                    _ready[key] = _stored(path) or _compiled(path, name, shape, fixed, hasty, weights, batch)
-        return _ready[key](weights, batch)
+        return _programs.get(key, make)(weights, batch)
 
 
 def _digest(content: bytes) -> str:
@@ -98,7 +98,7 @@ def _version() -> str:
     return _digest(code + repr((compiler, flags, device(), hardware.instructions())).encode())
 
 
-def _stored(path: Path) -> Callable[..., Any] | None:
+def _stored(path: Path) -> Program | None:
     """A stored program starts with its digest, so that a damaged one is compiled again."""
     import jax
     from jax.experimental.serialize_executable import deserialize_and_load
@@ -111,9 +111,7 @@ def _stored(path: Path) -> Callable[..., Any] | None:
     return None
 
 
-def _compiled(
-    path: Path, name: str, shape: Shape, fixed: Mapping[str, int], hasty: bool, *arguments: Any
-) -> Callable[..., Any]:
+def _compiled(path: Path, name: str, shape: Shape, fixed: Mapping[str, int], hasty: bool, *arguments: Any) -> Program:
     import jax
     from jax.experimental.serialize_executable import serialize
 

@@ -4,29 +4,24 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from multiprocessing.connection import Client, Connection, Pipe
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import jax
 
+from reinflect.hardware import DeviceHost
 from reinflect.neural import blocks, programs
 from reinflect.neural.shapes import Batch, Shape
 
 if TYPE_CHECKING:
     from reinflect.neural.batcher import Batcher
 
-
-class _Remote(NamedTuple):
-    address: str
-    device: str
+_remote: DeviceHost | None = None
 
 
-_remote: _Remote | None = None
-
-
-def train_elsewhere(address: str, device: str) -> None:
+def train_elsewhere(remote: DeviceHost) -> None:
     """Train with the batcher at a socket, and leave the devices to its process. Call this before JAX does anything."""
     global _remote
-    _remote = _Remote(address, device)
+    _remote = remote
     jax.config.update("jax_platforms", "cpu")
     jax.config.update("jax_num_cpu_devices", 1)
 

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from reinflect.data.batches import batches
 from reinflect.data.rows import MAX_LENGTH, Row
 from reinflect.errors import ReinflectError
 from reinflect.neural import recipe, storage
@@ -18,11 +19,9 @@ from reinflect.system import Dataset, Guess, Options
 T = TypeVar("T")
 R = TypeVar("R")
 
-_CHUNK = 20_000  # rows in memory as arrays at once
-
 
 def _in_chunks(work: Callable[[Sequence[T]], list[R]], items: Sequence[T]) -> list[R]:
-    return [result for start in range(0, len(items), _CHUNK) for result in work(items[start : start + _CHUNK])]
+    return [result for batch in batches(items) for result in work(batch)]
 
 
 def _check_lengths(rows: Sequence[Row], hyphenation: bool = False) -> None:

@@ -55,15 +55,13 @@ def build(code: str, path: Path, settings: Mapping[str, str], keep: Collection[K
     """The networks named in `keep` stay as `path` holds them. The lists are always new."""
     plan = PLANS[code]
     lexicon = plan.lexicon()
+    kept = Transducer.load(path) if keep else Transducer()
     if "hyphenation" in keep:
-        hyphenator = Transducer.load(path).hyphenator
+        hyphenator = kept.hyphenator
     else:
         words = [hyphenated(word) for word in syllable_words(lexicon, _WORDS)]
         hyphenator = _train(code, "hyphenation", words, settings).hyphenator
-    if "inflection" in keep:
-        model = Transducer.load(path)
-    else:
-        model = _train(code, "inflection", inflection_rows(lexicon, plan.rows), settings)
+    model = kept if "inflection" in keep else _train(code, "inflection", inflection_rows(lexicon, plan.rows), settings)
     model = replace(model, inflector=replace(model.inflector, calibration=_ALONE), hyphenator=hyphenator, known=[])
     log.info("%s: listing the networks' errors", code)
     profile = replace(

@@ -76,7 +76,7 @@ def test_text_is_read_literally(task):
 @pytest.mark.parametrize(
     ("files", "message"),
     [
-        ({"test": "cat|cats|N;PL\n|cats|N;PL\n"}, r"test\.tsv:2: the row has no lemma"),
+        ({"test": "cat|cats|N;PL\n|cats|N;PL\n"}, r"test\.tsv:2: the lemma is missing"),
         ({"test": "cat|N;PL\n"}, r"test\.tsv:1: expected 3 tab-separated columns \(lemma, form, tags\), found 2"),
         ({"test": f"{'a' * 251}|b|N\n"}, r"test\.tsv:1: .* at most 250"),
         ({"test": "\n"}, r"test\.tsv has no rows"),

@@ -82,7 +82,7 @@ def test_a_trained_model_counts_unseen_features_once_and_answers(make_system, wr
 
 
 def test_predict_works_a_batch_at_a_time_with_only_its_evidence(make_system, write, monkeypatch):
-    monkeypatch.setattr("reinflect.data.answering.BATCH", 2)
+    monkeypatch.setattr("reinflect.data.batches.BATCH", 2)
     system, known = make_system(), [Row("car", "cas", "V;PRS;2;SG")]
     predict_file(Model(system), write("".join(f"{letter}ar|LEAK|V;PRS;1;SG\n" for letter in "abc")), known=known)
     assert [(len(rows), given) for rows, given in system.calls] == [(2, []), (1, known)]

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from reinflect.catalog.columns import lines
-from reinflect.data.layout import MAX_TAGS
+from reinflect.data.layout import RowError, checked
 from reinflect.data.rows import MAX_LENGTH, Row
 from reinflect.errors import ReinflectError
 
@@ -20,15 +20,21 @@ def read(paths: Sequence[Path]) -> list[Row]:
     rows, faulty = [], []
     for path in paths:
         for number, line in _lines(path):
-            cells = line.split("\t")[:3]
-            if len(cells) == 3 and all(cells) and max(map(len, cells[:2])) <= MAX_LENGTH and len(cells[2]) <= MAX_TAGS:
-                rows.append(Row(*cells))
-            else:
+            try:
+                rows.append(_row(line))
+            except RowError:
                 faulty.append(f"{path}:{number}")
     if faulty:
         message = "Rows left out for lacking a lemma, form or tags, or passing %d characters: %d. The first is %s."
         log.warning(message, MAX_LENGTH, len(faulty), faulty[0])
     return list(dict.fromkeys(rows))
+
+
+def _row(line: str) -> Row:
+    cells = line.split("\t")[:3]
+    if len(cells) < 3 or not all(cells):
+        raise RowError("a column is missing")
+    return checked(Row(*cells))
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
