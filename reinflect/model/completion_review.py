@@ -15,7 +15,7 @@ from reinflect.model.completion_folds import Given
 from reinflect.rules.analogy import Changes, Pair
 from reinflect.system import Guess
 
-MOST_CELLS = 3000  # given ones; the weights were fitted on smaller sheets
+MOST_CELLS = 3000  # given ones; the weights were fitted on small sheets, and this bounds the time
 WEIGHTS = {
     "first": 0.6,  # the log of the form's first probability
     "given": 2.7,  # its best vote by analogy from a given form or the lemma
