@@ -10,7 +10,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from reinflect.hardware import cores, pin
+from reinflect.hardware import cores
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps address space")]
 
@@ -23,15 +23,15 @@ LITERAL = 'columns = ["lemma", "form", "tags"]' + FILES
 def capped(tmp_path, monkeypatch, ulimit):
     """Write files, then run a command on them."""
     monkeypatch.chdir(tmp_path)
+    one_core = ["taskset", "-c", str(cores()[0])]  # each core gets threads, and each thread reserves address space
 
     def run(arguments, files=(), cap=CAP):
         for name, content in dict(files).items():
             Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
         return subprocess.run(
-            [*ulimit(f"-v {cap}"), sys.executable, "-m", "reinflect", *arguments.split()],
+            [*ulimit(f"-v {cap}"), *one_core, sys.executable, "-m", "reinflect", *arguments.split()],
             capture_output=True,
             encoding="utf-8",
-            preexec_fn=lambda: pin(cores()[:1]),  # each core gets threads, and each thread reserves address space
         )
 
     return run
