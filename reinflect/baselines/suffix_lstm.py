@@ -16,6 +16,7 @@ from flax import nnx
 
 from reinflect.baselines.lstm import IMPOSSIBLE, EndingNetwork
 from reinflect.baselines.networks import Alphabet, choose_settings, from_arrays, to_arrays, train
+from reinflect.data.batches import batches
 from reinflect.data.rows import Row
 from reinflect.data.tags import features
 from reinflect.errors import ReinflectError
@@ -120,8 +121,7 @@ class SuffixLstm:
         for tags, places in by_slot(rows).items():
             if features(tags) not in numbers:
                 continue
-            for start in range(0, len(places), _CHUNK):
-                some = places[start : start + _CHUNK]
+            for some in batches(places, _CHUNK):
                 yield numbers[features(tags)], some, [rows[place] for place in np.resize(some, _CHUNK)]
 
     def _lemmas(self, rows: Sequence[Row]) -> np.ndarray:

@@ -99,8 +99,9 @@ class Review:
             pairs = (self._pair(voter, source, slot) for voter in self.voters)
             self.changes[source, slot] = Changes(pair for pair in pairs if pair[2])
         changes, (word, form, weight) = self.changes[source, slot], self._pair(lemma, source, slot)
-        own = weight * (lemma in self.voters)
-        changes.add(word, form, -own)
+        if lemma not in self.voters:
+            return changes.forms(word)
+        changes.add(word, form, -weight)
         votes = changes.forms(word)
-        changes.add(word, form, own)
+        changes.add(word, form, weight)
         return votes

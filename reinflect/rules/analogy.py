@@ -37,7 +37,7 @@ class Changes:
     """The changes from one slot to another, counted for every ending of the words that they start from."""
 
     def __init__(self, pairs: Iterable[Pair]) -> None:
-        self.by_ending: dict[str, dict[Change, float]] = defaultdict(lambda: defaultdict(float))
+        self.by_ending: dict[str, dict[Change, float]] = defaultdict(dict)
         for pair in pairs:
             self.add(*pair)
 
@@ -46,7 +46,7 @@ class Changes:
         change = change_of(word, form)
         for size in range(len(change[2]), min(len(word), max(_CONTEXT, len(change[2]))) + 1):
             counts = self.by_ending[word[len(word) - size :]]
-            counts[change] += weight
+            counts[change] = counts.get(change, 0) + weight
             if counts[change] < _NOTHING:
                 del counts[change]
 

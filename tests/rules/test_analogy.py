@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -44,3 +46,9 @@ def test_a_known_form_shows_the_class():
     for given_form, form in [("fumez", "fumezi"), ("fum", "fumi")]:
         shares = Analogy(rows).forms_from(Row("fuma", "", "V;2"), [Row("fuma", given_form, "V;1")])
         assert max(shares, key=shares.get) == form
+
+
+def test_a_used_analogy_can_be_sent_to_another_process():
+    analogy, query = Analogy([Row("gato", "gatos", "N;PL")]), Row("pato", "", "N;PL")
+    forms = analogy.forms(query)
+    assert list(forms) == ["patos"] and pickle.loads(pickle.dumps(analogy)).forms(query) == forms
