@@ -6,22 +6,22 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.2.0"
 
 if TYPE_CHECKING:
-    from reinflect.data.reading import read as read
-    from reinflect.data.rows import Row as Row
-    from reinflect.errors import ReinflectError as ReinflectError
+    from reinflect.api.loading import load as load
+    from reinflect.api.model import Model as Model
+    from reinflect.api.training import train as train
+    from reinflect.core.errors import ReinflectError as ReinflectError
+    from reinflect.core.rows import Row as Row
     from reinflect.evaluation.scoring import evaluate as evaluate
-    from reinflect.model.api import Model as Model
-    from reinflect.model.loading import load as load
-    from reinflect.model.training import train as train
+    from reinflect.formats.reading import read as read
 
 _HOMES = {
-    "Model": "model.api",
-    "ReinflectError": "errors",
-    "Row": "data.rows",
+    "Model": "api.model",
+    "ReinflectError": "core.errors",
+    "Row": "core.rows",
     "evaluate": "evaluation.scoring",
-    "load": "model.loading",
-    "read": "data.reading",
-    "train": "model.training",
+    "load": "api.loading",
+    "read": "formats.reading",
+    "train": "api.training",
 }
 __all__ = ["Model", "ReinflectError", "Row", "evaluate", "load", "read", "train"]
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Literal, NamedTuple, Protocol, Self, runtime_checkable
 
-from reinflect.data.rows import Row
-from reinflect.errors import ReinflectError, suggest
+from reinflect.core.errors import ReinflectError, suggest
+from reinflect.core.rows import Row
 
 Kind = Literal["inflection", "hyphenation"]
 Effort = Literal["quick", "standard", "best"]
@@ -17,7 +17,7 @@ Progress = Callable[[str, int, int], None]
 DEFAULT_SYSTEM = "transducer"
 _BUILT_IN = {
     DEFAULT_SYSTEM: "reinflect.neural.system:Transducer",
-    "affix": "reinflect.rules.affix:Affix",
+    "affix": "reinflect.baselines.affix:Affix",
     "suffix-lstm": "reinflect.baselines.suffix_lstm:SuffixLstm",
     "window": "reinflect.baselines.window:Window",
     "randft": "reinflect.baselines.randft:RandFT",

@@ -16,18 +16,18 @@ from hypothesis import strategies as st
 from openpyxl.comments import Comment
 from safetensors.numpy import save
 
+from reinflect.api.loading import load
 from reinflect.catalog.columns import read_columns
 from reinflect.catalog.definitions import read_tasks
 from reinflect.catalog.readers import find_reader, morfologik
-from reinflect.data.checks import check_files
-from reinflect.data.entries import locate
-from reinflect.data.reading import read, read_sheet, read_words
-from reinflect.data.rows import Row
-from reinflect.errors import ReinflectError
+from reinflect.checks.entries import locate
+from reinflect.checks.faults import check_files
+from reinflect.core.errors import ReinflectError
+from reinflect.core.files import bundled
+from reinflect.core.rows import Row
 from reinflect.experiments import cluster
-from reinflect.experiments.leaderboard import entries, page, report
-from reinflect.files import bundled
-from reinflect.model.loading import load
+from reinflect.formats.reading import read, read_sheet, read_words
+from reinflect.reports import entries, page, report
 
 TESTS = Path(__file__).parent
 ROWS = "gato\tgatos\tN;PL\nluz\tluces\tN;PL\nir\tfué\tV;PST;NOM(3,SG)\n"

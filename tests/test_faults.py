@@ -13,9 +13,9 @@ import openpyxl
 import pytest
 
 import reinflect
-from reinflect.files import atomic, write_text
-from reinflect.model.loading import locate
-from reinflect.rules.affix import Affix
+from reinflect.api.loading import locate
+from reinflect.baselines.affix import Affix
+from reinflect.core.files import atomic, write_text
 from reinflect.system import Dataset, Options
 
 STEMS = [first + vowel + last for first in "bcdglmñ" for vowel in "aeiou" for last in "tr"]
@@ -43,7 +43,9 @@ def command(*arguments, prefix=(), variables=(), **options):
 
 
 def test_the_next_writer_clears_what_a_killed_one_left_and_spares_a_live_one():
-    code = "from reinflect.files import atomic\nwith atomic('a') as p: p.write_text('x'); print(flush=True); input()"
+    code = (
+        "from reinflect.core.files import atomic\nwith atomic('a') as p: p.write_text('x'); print(flush=True); input()"
+    )
     with subprocess.Popen([sys.executable, "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as writer:
         writer.stdout.readline()
         unfinished = names() - INPUTS
@@ -59,9 +61,8 @@ def test_the_next_writer_clears_what_a_killed_one_left_and_spares_a_live_one():
 
 @pytest.mark.slow
 def test_twenty_kills_in_a_training_change_no_weight():
-    code = (
-        "import reinflect.neural.training as t; t._SECONDS_BETWEEN_SAVES = 0; import reinflect.cli.main as m; m.main()"
-    )
+    code = "import reinflect.neural.training.loop as t; t._SECONDS_BETWEEN_SAVES = 0; "
+    code += "import reinflect.cli.main as m; m.main()"
     settings = [f"--set={setting}" for setting in ("steps=2500", "members=1", "hidden=16", "batch=8")]
     train = [sys.executable, "-c", code, "train", "my rows.tsv", *settings, "-o"]
     subprocess.run([*train, "unbroken"], check=True)
@@ -187,6 +188,6 @@ def test_a_word_that_the_locale_cannot_decode_is_refused(arguments):
 
 
 def test_running_out_of_memory_is_an_error_message(cli, monkeypatch):
-    monkeypatch.setattr("reinflect.data.entries.open_source", lambda *_: bytearray(1 << 62))
+    monkeypatch.setattr("reinflect.checks.entries.open_source", lambda *_: bytearray(1 << 62))
     done = cli("check", __file__)
     assert (done.status, done.out) == (2, "") and "not enough memory" in done.err

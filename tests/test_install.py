@@ -42,7 +42,7 @@ def installed(environment, tmp_path):
 
 
 def test_the_package_and_its_data_come_from_the_wheel(installed, environment):
-    tasks = installed("python", "-c", "from reinflect.files import bundled; print(bundled('tasks'))").strip()
+    tasks = installed("python", "-c", "from reinflect.core.files import bundled; print(bundled('tasks'))").strip()
     assert Path(tasks).resolve().is_relative_to(environment.resolve())
 
 

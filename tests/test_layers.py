@@ -12,8 +12,8 @@ import reinflect
 
 PACKAGE = Path(reinflect.__file__).parent
 LAYERS = [
-    *("errors", "files", "settings", "hardware", "model_file", "data", "system", "catalog", "evaluation"),
-    *("rules", "neural", "baselines", "model", "experiments", "cli", "__main__"),
+    *("core", "system", "formats", "checks", "catalog", "evaluation", "rules", "dictionary", "grammar", "neural"),
+    *("baselines", "api", "completion", "experiments", "reports", "cli", "__main__"),
 ]
 JAX = {"jax", "jaxlib", "flax", "optax"}
 
@@ -52,7 +52,7 @@ def test_imports_go_one_way():
     ["import reinflect.cli.main", "def f():\n from ..neural import system", "from reinflect import load", "import jax"],
 )
 def test_the_check_sees_a_wrong_import(source):
-    assert len(list(faults("reinflect.data.rows", source))) == 1
+    assert len(list(faults("reinflect.core.rows", source))) == 1
 
 
 def test_the_lazy_names_are_listed():
@@ -60,7 +60,7 @@ def test_the_lazy_names_are_listed():
 
 
 def test_reading_scoring_and_leaderboards_load_no_jax():
-    layers = ("data", "catalog", "evaluation", "rules", "experiments", "cli")
+    layers = ("core", "formats", "checks", "catalog", "evaluation", "rules", "experiments", "reports", "cli")
     names = [name.removesuffix(".__init__") for name in modules() if name.split(".")[1] in layers]
     code = f"import sys, {', '.join(names)}; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()

@@ -1,1 +1,1 @@
-"""The systems of the two papers."""
+"""The shared tasks' baseline, and the systems of the two papers."""

@@ -9,8 +9,8 @@ import numpy as np
 import optax
 from flax import nnx
 
-from reinflect.errors import ReinflectError
-from reinflect.settings import override
+from reinflect.core.errors import ReinflectError
+from reinflect.core.settings import override
 from reinflect.system import Options
 
 T = TypeVar("T")

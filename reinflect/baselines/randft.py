@@ -13,14 +13,14 @@ from typing import Self
 import numpy as np
 
 from reinflect.baselines.spanish_rules import ANY, NULL, Outcome, Pattern, Rule, cell_of, read_rules, rebuild
+from reinflect.baselines.storage import read_model, write_model
+from reinflect.baselines.training import by_slot, check_task, training_rows
 from reinflect.catalog.sources import Remote, fetch
-from reinflect.data.rows import Row
-from reinflect.data.tables import by_lemma, nfc
-from reinflect.data.tags import features
-from reinflect.errors import ReinflectError
-from reinflect.rules.storage import read_model, write_model
-from reinflect.rules.training import by_slot, check_task, training_rows
-from reinflect.settings import override
+from reinflect.core.errors import ReinflectError
+from reinflect.core.rows import Row
+from reinflect.core.settings import override
+from reinflect.core.tables import by_lemma, nfc
+from reinflect.core.tags import features
 from reinflect.system import Dataset, Guess, Options
 
 NAME = "randft"

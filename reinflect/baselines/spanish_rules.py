@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from reinflect.data.tags import features
+from reinflect.core.tags import features
 
 ANY, NULL = "ANY", "NULL"  # a part that is left as it is, and a part that the verb lacks
 _VOWEL = re.compile("[aeiouáéíóúü]")

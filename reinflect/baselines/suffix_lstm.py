@@ -16,13 +16,13 @@ from flax import nnx
 
 from reinflect.baselines.lstm import IMPOSSIBLE, EndingNetwork
 from reinflect.baselines.networks import Alphabet, choose_settings, from_arrays, to_arrays, train
-from reinflect.data.batches import batches
-from reinflect.data.rows import Row
-from reinflect.data.tags import features
-from reinflect.errors import ReinflectError
+from reinflect.baselines.storage import read_model, write_model
+from reinflect.baselines.training import by_slot, check_task, training_rows
+from reinflect.core.batches import batches
+from reinflect.core.errors import ReinflectError
+from reinflect.core.rows import Row
+from reinflect.core.tags import features
 from reinflect.rules.alignment import Change, change
-from reinflect.rules.storage import read_model, write_model
-from reinflect.rules.training import by_slot, check_task, training_rows
 from reinflect.system import Dataset, Guess, Options
 
 NAME = "suffix-lstm"

@@ -15,10 +15,10 @@ import optax
 from flax import nnx
 
 from reinflect.baselines.networks import PAD, Alphabet, choose_settings, from_arrays, to_arrays, train
-from reinflect.data.rows import Row
-from reinflect.errors import ReinflectError
-from reinflect.rules.storage import read_model, write_model
-from reinflect.rules.training import check_task, training_rows
+from reinflect.baselines.storage import read_model, write_model
+from reinflect.baselines.training import check_task, training_rows
+from reinflect.core.errors import ReinflectError
+from reinflect.core.rows import Row
 from reinflect.system import Dataset, Guess, Options
 
 NAME = "window"

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from reinflect.data import text
-from reinflect.data.layout import RowError, checked
-from reinflect.data.rows import Row
-from reinflect.errors import ReinflectError
+from reinflect.core.errors import ReinflectError
+from reinflect.core.rows import Row
+from reinflect.formats import text
+from reinflect.formats.layout import RowError, checked
 
 _SOURCE_TAGS = re.compile(r"(.*);FROM\((.*)\)")
 

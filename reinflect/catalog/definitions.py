@@ -14,7 +14,7 @@ from reinflect.catalog.languages import language_code
 from reinflect.catalog.readers import READERS
 from reinflect.catalog.sources import Remote
 from reinflect.catalog.task import Task
-from reinflect.errors import ReinflectError, suggest
+from reinflect.core.errors import ReinflectError, suggest
 from reinflect.system import Kind
 
 FORMAT = 1

@@ -8,12 +8,12 @@ from pathlib import Path
 from reinflect.catalog.definitions import FILE_NAME, FORMAT, safe_name
 from reinflect.catalog.languages import language_code
 from reinflect.catalog.task import Task
-from reinflect.data.reading import read, read_words
-from reinflect.data.rows import Row
-from reinflect.data.splitting import split_by_lemma
-from reinflect.data.writing import tab_line
-from reinflect.errors import ReinflectError
-from reinflect.files import atomic, refuse_overwrite
+from reinflect.core.errors import ReinflectError
+from reinflect.core.files import atomic, refuse_overwrite
+from reinflect.core.rows import Row
+from reinflect.core.splitting import split_by_lemma
+from reinflect.formats.reading import read, read_words
+from reinflect.formats.writing import tab_line
 from reinflect.system import Kind
 
 SHARES = {"train": 0.7, "dev": 0.1, "test": 0.2}

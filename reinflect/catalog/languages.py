@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from reinflect.files import bundled
+from reinflect.core.files import bundled
 
 
 @cache

@@ -11,11 +11,11 @@ from reinflect.catalog.readers import comma_below
 from reinflect.catalog.sources import Remote, fetch, sha256
 from reinflect.catalog.task import Task, TaskData
 from reinflect.catalog.unimorph import language_files
-from reinflect.data.reading import read, read_words
-from reinflect.data.rows import Row
-from reinflect.data.tables import item, nfc
-from reinflect.data.tags import features, with_language
-from reinflect.errors import ReinflectError, suggest
+from reinflect.core.errors import ReinflectError, suggest
+from reinflect.core.rows import Row
+from reinflect.core.tables import item, nfc
+from reinflect.core.tags import features, with_language
+from reinflect.formats.reading import read, read_words
 from reinflect.system import Dataset
 
 log = logging.getLogger(__name__)

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from reinflect.errors import ReinflectError
-from reinflect.files import atomic, bundled, cache_dir, write_text
+from reinflect.core.errors import ReinflectError
+from reinflect.core.files import bundled, cache_dir, replacing, write_text
 
 GITHUB = "https://raw.githubusercontent.com"
 TIMEOUT = 30  # seconds of silence after which a download is given up
@@ -71,7 +71,7 @@ def fetch(remote: Remote) -> Path:
         advice = "" if remote.sha256 else f" That hash is from the first download; delete {record} to accept this one."
         _download(f"{base.rstrip('/')}/{quote(str(remote))}", path, expected, advice)
         if not expected:
-            write_text(record, sha256(path))
+            write_text(record, sha256(path), force=True)
     return path
 
 
@@ -95,7 +95,7 @@ def _download(url: str, path: Path, expected: str, advice: str) -> None:
     import requests
 
     try:
-        with atomic(path) as partial, partial.open("wb") as file:
+        with replacing(path) as partial, partial.open("wb") as file:
             log.info("Downloading %s", url)
             pooch.HTTPDownloader(timeout=TIMEOUT, chunk_size=1 << 16)(url, file, None)
             file.close()

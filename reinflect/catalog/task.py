@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from reinflect.catalog.sources import Remote
-from reinflect.data.rows import Row
+from reinflect.core.rows import Row
 from reinflect.system import Dataset, Kind
 
 

@@ -9,8 +9,8 @@ from reinflect.catalog.languages import with_codes
 from reinflect.catalog.task import Task as Task
 from reinflect.catalog.task import TaskData as TaskData
 from reinflect.catalog.unimorph import unimorph_task
-from reinflect.errors import ReinflectError, suggest
-from reinflect.files import bundled
+from reinflect.core.errors import ReinflectError, suggest
+from reinflect.core.files import bundled
 
 
 def find_tasks(patterns: Iterable[str] = ()) -> list[Task]:

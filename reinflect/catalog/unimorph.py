@@ -8,7 +8,7 @@ from pathlib import Path
 from reinflect.catalog.languages import language_code
 from reinflect.catalog.sources import Remote, mirror, pins
 from reinflect.catalog.task import Task
-from reinflect.errors import ReinflectError
+from reinflect.core.errors import ReinflectError
 
 
 def unimorph_task(language: str) -> Task:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from reinflect.errors import ReinflectError
+from reinflect.core.errors import ReinflectError
 from reinflect.system import Effort, Progress
 
 Encoding = Annotated[str, typer.Option(help="The encoding of the text files read.")]

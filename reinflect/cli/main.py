@@ -8,22 +8,19 @@ import os
 import sys
 from importlib import import_module
 from pathlib import Path
+from pkgutil import iter_modules
 from typing import Annotated
 
 import typer
 
 from reinflect import __version__
-from reinflect.errors import ReinflectError
-from reinflect.hardware import collect_seldom
-
-COMMANDS = (
-    *("run", "tasks", "train", "predict", "evaluate", "inflect", "analyze", "hyphenate"),
-    *("check", "complete", "submit", "compare", "leaderboard"),
-)
+from reinflect.cli import commands
+from reinflect.core.errors import ReinflectError
+from reinflect.core.hardware import collect_seldom
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for name in COMMANDS:
-    command = getattr(import_module(f"reinflect.cli.{name}"), name)
+for name in (module.name for module in iter_modules(commands.__path__)):
+    command = getattr(import_module(f"reinflect.cli.commands.{name}"), name)
     if isinstance(command, typer.Typer):
         app.add_typer(command, name=name)
     else:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from reinflect.errors import ReinflectError
+from reinflect.core.errors import ReinflectError
 
 ModelArgument = Annotated[str, typer.Argument(metavar="MODEL", help="A model file, or spa or ron for a ready model.")]
 Language = Annotated[str, typer.Option(metavar="CODE", help="The language to use, for a model of several.")]

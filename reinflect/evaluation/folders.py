@@ -7,7 +7,7 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import fmean
 
-from reinflect.errors import ReinflectError
+from reinflect.core.errors import ReinflectError
 from reinflect.evaluation.metrics import Scores
 from reinflect.evaluation.official import DEFAULT, Rules, average, find_rules
 from reinflect.evaluation.scoring import evaluate, rounded

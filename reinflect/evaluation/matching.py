@@ -6,9 +6,9 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from reinflect.data.rows import Row
-from reinflect.data.tables import item, nfc
-from reinflect.errors import ReinflectError
+from reinflect.core.errors import ReinflectError
+from reinflect.core.rows import Row
+from reinflect.core.tables import item, nfc
 from reinflect.evaluation.official import Rules
 
 log = logging.getLogger(__name__)

@@ -7,9 +7,9 @@ from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
-from reinflect.data.rows import Row
-from reinflect.data.schema import part_of_speech
-from reinflect.data.tables import item, table_key
+from reinflect.core.rows import Row
+from reinflect.core.schema import part_of_speech
+from reinflect.core.tables import item, table_key
 from reinflect.evaluation.matching import Matched
 from reinflect.evaluation.official import Rules
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any, Literal
 
-from reinflect.errors import ReinflectError, suggest
+from reinflect.core.errors import ReinflectError, suggest
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -12,9 +12,9 @@ from itertools import accumulate
 from statistics import fmean
 from typing import NamedTuple
 
-from reinflect.data.rows import MAX_LENGTH, Row
-from reinflect.data.tables import by_item
-from reinflect.data.tags import features
+from reinflect.core.rows import MAX_LENGTH, Row
+from reinflect.core.tables import by_item
+from reinflect.core.tags import features
 from reinflect.system import Dataset, PairScorer
 
 KINDS = ("mismatched", "near_miss")

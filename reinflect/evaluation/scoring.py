@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from reinflect.data.reading import read_words, stream
-from reinflect.data.rows import Row
-from reinflect.data.text import file_name
-from reinflect.errors import ReinflectError
+from reinflect.core.errors import ReinflectError
+from reinflect.core.rows import Row
 from reinflect.evaluation import metrics
 from reinflect.evaluation.matching import Matched, examples, key_of, match
 from reinflect.evaluation.metrics import Scores
 from reinflect.evaluation.official import DEFAULT, Rules, find_rules
+from reinflect.formats.reading import read_words, stream
+from reinflect.formats.text import file_name
 
 log = logging.getLogger(__name__)
 

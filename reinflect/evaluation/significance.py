@@ -7,7 +7,7 @@ from collections import Counter
 
 import numpy as np
 
-from reinflect.data.tables import nfc
+from reinflect.core.tables import nfc
 from reinflect.evaluation.matching import match
 from reinflect.evaluation.metrics import Scores, percent
 from reinflect.evaluation.official import DEFAULT

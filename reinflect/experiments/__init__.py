@@ -1,1 +1,1 @@
-"""Runs, sweeps, submissions and leaderboards."""
+"""Runs, sweeps and submissions."""

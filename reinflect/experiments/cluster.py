@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from reinflect.errors import ReinflectError, suggest
+from reinflect.core.errors import ReinflectError, suggest
 from reinflect.experiments.runs import Outcome, Run, attempt, current
 
 log = logging.getLogger(__name__)

@@ -9,10 +9,10 @@ from typing import Any, Self
 
 from reinflect.catalog.sources import sha256
 from reinflect.catalog.task import TaskData
-from reinflect.data.reading import read, read_words
-from reinflect.data.rows import Row
-from reinflect.data.tags import language, with_language
-from reinflect.errors import ReinflectError
+from reinflect.core.errors import ReinflectError
+from reinflect.core.rows import Row
+from reinflect.core.tags import language, with_language
+from reinflect.formats.reading import read, read_words
 from reinflect.system import Dataset
 
 log = logging.getLogger(__name__)

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from reinflect.errors import ReinflectError
-from reinflect.files import write_text
+from reinflect.core.errors import ReinflectError
+from reinflect.core.files import write_text
 
 FORMAT = 1
 RESULT, PREDICTIONS, MODEL, ERRORS = "result.json", "predictions.tsv", "model.safetensors", "errors.tsv"

@@ -15,12 +15,13 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from reinflect import __version__, hardware
+from reinflect import __version__
 from reinflect.catalog.task import Task, TaskData
-from reinflect.data.rows import Row
-from reinflect.data.tags import features
-from reinflect.data.writing import tab_line, write_rows
-from reinflect.errors import ReinflectError
+from reinflect.core import hardware
+from reinflect.core.errors import ReinflectError
+from reinflect.core.files import remove_abandoned, replacing, write_text
+from reinflect.core.rows import Row
+from reinflect.core.tags import features
 from reinflect.evaluation.matching import match
 from reinflect.evaluation.official import DEFAULT
 from reinflect.evaluation.pairs import pair_accuracy
@@ -28,7 +29,7 @@ from reinflect.evaluation.scoring import SCORER_VERSION, evaluate, mistakes
 from reinflect.experiments import results
 from reinflect.experiments.outside import Outside, with_outside
 from reinflect.experiments.results import Result
-from reinflect.files import atomic, remove_abandoned, write_text
+from reinflect.formats.writing import tab_line, write_rows
 from reinflect.system import (
     DEFAULT_SYSTEM,
     Dataset,
@@ -224,10 +225,10 @@ def _store(
 ) -> None:
     """Write every file aside, then move them in with the result last, so that no result describes other files."""
     with (
-        atomic(folder / results.RESULT) as result_file,
-        atomic(folder / results.MODEL) as model_file,
-        atomic(folder / results.PREDICTIONS) as predictions_file,
-        atomic(folder / results.ERRORS) as errors_file,
+        replacing(folder / results.RESULT) as result_file,
+        replacing(folder / results.MODEL) as model_file,
+        replacing(folder / results.PREDICTIONS) as predictions_file,
+        replacing(folder / results.ERRORS) as errors_file,
     ):
         system.save(model_file)
         write_rows(predictions_file, predictions)

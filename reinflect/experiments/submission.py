@@ -12,13 +12,13 @@ from pathlib import Path
 from reinflect.catalog.columns import format_row, read_columns
 from reinflect.catalog.task import Task, TaskData
 from reinflect.catalog.tasks import catalogue, find_tasks
-from reinflect.data.reading import read_words
-from reinflect.data.rows import Row
-from reinflect.errors import ReinflectError
+from reinflect.core.errors import ReinflectError
+from reinflect.core.files import atomic
+from reinflect.core.rows import Row
 from reinflect.evaluation.matching import examples
 from reinflect.experiments import results
 from reinflect.experiments.results import Result
-from reinflect.files import atomic
+from reinflect.formats.reading import read_words
 
 log = logging.getLogger(__name__)
 _SUFFIXES = (".tar.gz", ".tgz", ".zip")

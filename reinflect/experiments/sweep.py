@@ -9,9 +9,9 @@ from functools import partial
 from multiprocessing.connection import wait
 from pathlib import Path
 
-from reinflect import hardware
 from reinflect.catalog.tasks import Task, find_tasks
-from reinflect.errors import ReinflectError
+from reinflect.core import hardware
+from reinflect.core.errors import ReinflectError
 from reinflect.evaluation.official import find_rules
 from reinflect.experiments.outside import Outside
 from reinflect.experiments.runs import Outcome, Run

@@ -11,8 +11,8 @@ from multiprocessing.connection import Connection, Listener
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from reinflect.core.hardware import DeviceHost
 from reinflect.experiments.workers import Child
-from reinflect.hardware import DeviceHost
 
 _CONNECTIONS = 10_000  # one for each member in training
 
@@ -65,12 +65,12 @@ def trainer_for(runs: int) -> Iterator[Trainer | None]:
 def _serve(connection: Connection, address: str, runs: int) -> None:
     import resource
 
-    from reinflect.neural import seats
+    from reinflect.neural.training import seats
 
     if not seats.batched():
         connection.send("")
         return
-    from reinflect.neural.batcher import Batcher
+    from reinflect.neural.training.batcher import Batcher
 
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, _CONNECTIONS)), hard))

@@ -15,7 +15,7 @@ from importlib import import_module
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from reinflect.hardware import DeviceHost, collect_seldom, pin
+from reinflect.core.hardware import DeviceHost, collect_seldom, pin
 
 _number: ContextVar[int | None] = ContextVar("number", default=None)  # of the run that a thread works for
 
@@ -96,10 +96,14 @@ def _serve(connection: Connection, cores: list[int], alone: bool, remote: Device
         send(number, "done", attempt(run, lambda *state: send(number, "progress", *state)))
 
     if remote:
-        from reinflect.neural import seats
+        from reinflect.neural.training import seats
 
         seats.train_elsewhere(remote)
-        for module in ("system", "fitting", "kernels"):  # threads that import at once can find a module half made
+        for module in (
+            "system",
+            "training.fitting",
+            "kernels",
+        ):  # or a thread can find a module half made
             import_module(f"reinflect.neural.{module}")
         threading.excepthook = lambda _: os._exit(1)  # or the sweep would wait for that thread's run for ever
     while True:

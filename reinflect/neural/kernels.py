@@ -8,9 +8,9 @@ import jax.numpy as jnp
 import optax
 from jax import Array
 
-from reinflect.neural import search as beam
-from reinflect.neural.network import HyphenationNetwork, InflectionNetwork, Inputs, assemble, blank
-from reinflect.neural.shapes import Shape
+from reinflect.neural.architectures.network import HyphenationNetwork, InflectionNetwork, Inputs, assemble, blank
+from reinflect.neural.decoding import search as beam
+from reinflect.neural.inputs.shapes import Shape
 
 
 def score(shape: Shape, weights: Inputs, batch: Inputs) -> Array:

@@ -15,15 +15,24 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
-from reinflect import hardware
-from reinflect.files import atomic, cache_dir
+from reinflect.core import hardware
+from reinflect.core.files import cache_dir, replacing
+from reinflect.neural.inputs.shapes import Shape
 from reinflect.neural.once import Program, Programs
-from reinflect.neural.shapes import Shape
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-_TRACED = ("kernels", "lattice", "layers", "network", "programs", "search", "shapes", "vocabulary")
+_TRACED = (
+    "kernels",
+    "programs",
+    "decoding/search",
+    "inputs/shapes",
+    "inputs/vocabulary",
+    "architectures/lattice",
+    "architectures/layers",
+    "architectures/network",
+)
 _CPU_OPTIONS = {
     # Level 3 unrolls short inner loops before it vectorises them, which makes them up to ten times slower.
     "xla_backend_optimization_level": 2,
@@ -92,7 +101,7 @@ def _version() -> str:
     import jax
     import jaxlib
 
-    code = b"".join(Path(__file__).with_name(f"{name}.py").read_bytes() for name in _TRACED)
+    code = b"".join((Path(__file__).parent / f"{name}.py").read_bytes() for name in _TRACED)
     compiler = jax.__version__, jaxlib.__version__, jax.devices()[0].client.platform_version
     flags = sorted(item for item in os.environ.items() if item[0].startswith(("XLA_FLAGS", "JAX_")))
     return _digest(code + repr((compiler, flags, device(), hardware.instructions())).encode())
@@ -122,7 +131,7 @@ def _compiled(path: Path, name: str, shape: Shape, fixed: Mapping[str, int], has
     if jax.config.jax_compilation_cache_dir:  # type: ignore[attr-defined]
         return program  # JAX keeps it, and one that JAX has loaded from there does not serialise whole
     content = pickle.dumps(serialize(program))
-    with suppress(OSError), atomic(path) as temporary:  # a read-only cache only costs time
+    with suppress(OSError), replacing(path) as temporary:  # a read-only cache only costs time
         temporary.write_bytes(_digest(content).encode() + content)
     return program
 

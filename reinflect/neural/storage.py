@@ -9,15 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from reinflect import __version__, model_file
-from reinflect.data.rows import Row
-from reinflect.errors import ReinflectError
-from reinflect.neural.calibration import Calibration
-from reinflect.neural.decoding import Member
-from reinflect.neural.hyphenator import Hyphenator
-from reinflect.neural.inflector import Inflector
-from reinflect.neural.shapes import Shape
-from reinflect.neural.vocabulary import Vocabulary
+from reinflect import __version__
+from reinflect.core import model_file
+from reinflect.core.errors import ReinflectError
+from reinflect.core.rows import Row
+from reinflect.neural.decoding.calibration import Calibration
+from reinflect.neural.decoding.hyphenator import Hyphenator
+from reinflect.neural.decoding.inflector import Inflector
+from reinflect.neural.decoding.member import Member
+from reinflect.neural.inputs.shapes import Shape
+from reinflect.neural.inputs.vocabulary import Vocabulary
 
 FORMAT = 2
 _CONTENTS = "contents"  # a tensor of JSON bytes, since safetensors limits the size of its header

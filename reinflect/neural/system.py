@@ -6,14 +6,15 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from reinflect.data.batches import batches
-from reinflect.data.rows import MAX_LENGTH, Row
-from reinflect.errors import ReinflectError
-from reinflect.neural import recipe, storage
-from reinflect.neural.holdout import hold_out
-from reinflect.neural.hyphenator import Hyphenator
-from reinflect.neural.inflector import Inflector
-from reinflect.neural.memory import Memory
+from reinflect.core.batches import batches
+from reinflect.core.errors import ReinflectError
+from reinflect.core.rows import MAX_LENGTH, Row
+from reinflect.neural import storage
+from reinflect.neural.decoding.hyphenator import Hyphenator
+from reinflect.neural.decoding.inflector import Inflector
+from reinflect.neural.inputs.memory import Memory
+from reinflect.neural.training import recipe
+from reinflect.neural.training.holdout import hold_out
 from reinflect.system import Dataset, Guess, Options
 
 T = TypeVar("T")
@@ -45,7 +46,7 @@ class Transducer:
     @classmethod
     def fit(cls, data: Dataset, options: Options) -> Self:
         """Outside data makes a first stage, trained together with the task's own, from which the second goes on."""
-        from reinflect.neural import fitting
+        from reinflect.neural.training import fitting
 
         rows = [row for row in data.train if row.form]
         if not rows:

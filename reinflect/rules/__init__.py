@@ -1,1 +1,1 @@
-"""Alignment, affix rules and analogy: everything that inflects without a network."""
+"""Alignment and analogy: what inflects without a network."""

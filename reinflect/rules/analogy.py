@@ -7,8 +7,8 @@ from functools import cached_property
 
 from rapidfuzz.distance import Levenshtein
 
-from reinflect.data.rows import Row
-from reinflect.data.tags import features
+from reinflect.core.rows import Row
+from reinflect.core.tags import features
 from reinflect.rules.alignment import shared_start
 
 _CONTEXT = 6  # letters of the lemma's ending that are compared

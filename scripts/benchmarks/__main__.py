@@ -8,8 +8,8 @@ from pathlib import Path
 from benchmarks import alone, peer
 from benchmarks.bench import Bench
 from reinflect import __version__
-from reinflect.errors import ReinflectError, suggest
-from reinflect.hardware import describe
+from reinflect.core.errors import ReinflectError, suggest
+from reinflect.core.hardware import describe
 
 ROOT = Path(__file__).parents[2]
 ALONE = {

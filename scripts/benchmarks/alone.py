@@ -4,9 +4,9 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.bench import COST, REINFLECT, Bench, call, measure, median_run, show
-from reinflect.data.reading import read
-from reinflect.data.rows import MAX_LENGTH
-from reinflect.data.writing import write_rows
+from reinflect.core.rows import MAX_LENGTH
+from reinflect.formats.reading import read
+from reinflect.formats.writing import write_rows
 
 
 def train(bench: Bench) -> None:

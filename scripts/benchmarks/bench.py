@@ -15,12 +15,12 @@ from pathlib import Path
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
-from reinflect.data.reading import read, read_words
-from reinflect.data.rows import Row
-from reinflect.data.writing import write_rows
-from reinflect.errors import ReinflectError
-from reinflect.experiments.leaderboard.formats import markdown
-from reinflect.experiments.leaderboard.tables import Table
+from reinflect.core.errors import ReinflectError
+from reinflect.core.rows import Row
+from reinflect.formats.reading import read, read_words
+from reinflect.formats.writing import write_rows
+from reinflect.reports.formats import markdown
+from reinflect.reports.tables import Table
 
 REINFLECT = Path(sys.executable).with_name("reinflect")
 COST = ("Seconds", "CPU seconds", "Peak MB")

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.bench import COST, REINFLECT, Bench, Cost, accuracy, measure, median_run, show
-from reinflect.data.reading import read
-from reinflect.data.writing import write_rows
-from reinflect.errors import ReinflectError
-from reinflect.files import write_text
+from reinflect.core.errors import ReinflectError
+from reinflect.core.files import write_text
+from reinflect.formats.reading import read
+from reinflect.formats.writing import write_rows
 
 _ENCODER = {
     "class_path": "yoyodyne.models.modules.LSTMEncoder",

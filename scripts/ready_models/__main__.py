@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ready_models.build import PLANS, build
 from ready_models.measure import report
-from reinflect.errors import ReinflectError
-from reinflect.model.loading import READY
+from reinflect.api.loading import READY
+from reinflect.core.errors import ReinflectError
 
 
 def main() -> None:

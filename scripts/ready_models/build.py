@@ -11,10 +11,10 @@ from ready_models import romanian, spanish
 from ready_models.exceptions import common_parts, form_exceptions, syllable_exceptions
 from ready_models.lexicon import Lexicon
 from ready_models.sampling import inflection_rows, syllable_words
-from reinflect.data.rows import Row, hyphenated
-from reinflect.model.extras import make_extras
-from reinflect.model.loading import READY
-from reinflect.neural.calibration import Calibration
+from reinflect.api.extras import make_extras
+from reinflect.api.loading import READY
+from reinflect.core.rows import Row, hyphenated
+from reinflect.neural.decoding.calibration import Calibration
 from reinflect.neural.system import Transducer
 from reinflect.system import Dataset, Kind, Options
 

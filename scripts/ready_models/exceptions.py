@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from ready_models.lexicon import Cells, Lexicon
 from ready_models.sampling import common_words
-from reinflect.data.rows import Row
+from reinflect.core.rows import Row
 from reinflect.neural.system import Transducer
 
 _SURE = 0.6  # a common word's form is listed below this probability, lest other hardware tip a near tie

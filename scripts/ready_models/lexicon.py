@@ -7,9 +7,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from reinflect.api.profile import Profile
 from reinflect.catalog.sources import Remote, fetch
-from reinflect.data.rows import Row
-from reinflect.model.profile import Profile
+from reinflect.core.rows import Row
 
 Cells = dict[str, list[str]]
 """Each slot's forms, the usual one first. An empty list says that the form does not exist."""

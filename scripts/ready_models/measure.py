@@ -15,10 +15,10 @@ from ready_models import peers
 from ready_models.build import PLANS
 from ready_models.lexicon import Lexicon, tense
 from ready_models.references import freeling, task_rows
+from reinflect.api.model import Model
+from reinflect.api.slots import part_of
 from reinflect.catalog.readers import comma_below
-from reinflect.data.rows import Row
-from reinflect.model.api import Model
-from reinflect.model.slots import part_of
+from reinflect.core.rows import Row
 
 Item = tuple[str, str]  # lemma and slot
 _ANALYSED = 500  # forms drawn for each row of the table

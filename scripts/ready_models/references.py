@@ -8,7 +8,7 @@ from ready_models.spanish_verbs import TENSES
 from reinflect.catalog.loading import split
 from reinflect.catalog.readers import morfologik
 from reinflect.catalog.tasks import find_tasks
-from reinflect.data.rows import Row
+from reinflect.core.rows import Row
 
 _WORD = re.compile("[a-záéíóúüñ]+")
 _FINITE = {

@@ -8,10 +8,10 @@ from ready_models import romanian_nouns as nouns
 from ready_models import romanian_verbs as verbs
 from ready_models.lexicon import Cells, Entry, Lexicon, labels, lexicon_files, written_tables
 from ready_models.romanian_syllables import syllables
+from reinflect.api.profile import Particle, Profile
 from reinflect.catalog.loading import split
 from reinflect.catalog.readers import comma_below, languagetool, morfologik
-from reinflect.data.rows import Row
-from reinflect.model.profile import Particle, Profile
+from reinflect.core.rows import Row
 
 _WORD = re.compile("[a-zăâîșț]{2,}")
 _Listed = dict[str, dict[str, list[str]]]  # lemma: tag without its first and last letter: forms

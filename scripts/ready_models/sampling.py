@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from ready_models.lexicon import Lexicon
-from reinflect.data.rows import Row
+from reinflect.core.rows import Row
 from reinflect.rules.alignment import shared_start
 
 _COMMON = 1.5  # the weight that a row gains by belonging to a common word

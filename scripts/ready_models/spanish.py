@@ -9,10 +9,10 @@ from ready_models import spanish_nouns as nouns
 from ready_models import spanish_verbs as verbs
 from ready_models.lexicon import Entry, Lexicon, labels, tense
 from ready_models.spanish_syllables import syllables
+from reinflect.api.profile import Particle, Profile
 from reinflect.catalog.tasks import find_tasks
-from reinflect.data.rows import Row
-from reinflect.data.tags import features
-from reinflect.model.profile import Particle, Profile
+from reinflect.core.rows import Row
+from reinflect.core.tags import features
 
 SOURCES = [
     "spanish/verbs",

@@ -6,8 +6,8 @@ import pytest
 from reinflect.baselines.networks import choose_settings
 from reinflect.baselines.suffix_lstm import Settings, SuffixLstm
 from reinflect.baselines.window import Window
-from reinflect.data.rows import Row, hyphenated
-from reinflect.errors import ReinflectError
+from reinflect.core.errors import ReinflectError
+from reinflect.core.rows import Row, hyphenated
 from reinflect.system import Dataset, Guess, Options
 
 SYLLABLES = ["".join(letters) for letters in itertools.product("bdlmt", "aou")]

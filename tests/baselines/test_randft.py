@@ -6,8 +6,8 @@ from reinflect.baselines import randft
 from reinflect.baselines.randft import RandFT
 from reinflect.baselines.spanish_rules import Pattern, cell_of
 from reinflect.catalog.tasks import find_task
-from reinflect.data.rows import Row
-from reinflect.errors import ReinflectError
+from reinflect.core.errors import ReinflectError
+from reinflect.core.rows import Row
 from reinflect.system import Dataset, Guess, Options
 
 FIRST = "V;IND;PRS;1;SG"

@@ -13,7 +13,7 @@ from reinflect.catalog import tasks
 from reinflect.catalog.definitions import read_tasks
 from reinflect.catalog.sources import Remote
 from reinflect.catalog.tasks import catalogue, find_task, find_tasks
-from reinflect.errors import ReinflectError
+from reinflect.core.errors import ReinflectError
 
 FILES = '\n[files]\nall = "rows.tsv"\n'
 SOURCE = f'source = "owner/data@{"a" * 40}"'

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from reinflect.catalog.columns import format_row, read_columns
 from reinflect.catalog.loading import split
 from reinflect.catalog.tasks import find_task
-from reinflect.data.rows import Row
-from reinflect.data.tags import features
-from reinflect.errors import ReinflectError
+from reinflect.core.errors import ReinflectError
+from reinflect.core.rows import Row
+from reinflect.core.tags import features
 
 FORMAT_1 = str(Path(__file__).parent / "format1" / "edition.toml")
 TRIPLES = 'columns = ["lemma", "form", "tags"]'

@@ -7,7 +7,7 @@ import pytest
 from reinflect.catalog.readers import morfologik
 from reinflect.catalog.sources import fetch
 from reinflect.catalog.tasks import find_task, find_tasks
-from reinflect.data.tags import features
+from reinflect.core.tags import features
 
 pytestmark = [pytest.mark.mirror, pytest.mark.usefixtures("mirror")]
 

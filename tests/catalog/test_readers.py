@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from reinflect.catalog import readers
 from reinflect.catalog.readers import READERS, find_reader, morfologik
-from reinflect.data.rows import Row
-from reinflect.errors import ReinflectError
+from reinflect.core.errors import ReinflectError
+from reinflect.core.rows import Row
 
 INFO = "# properties\nfsa.dict.separator=+\nfsa.dict.encoding=UTF-8\n"
 

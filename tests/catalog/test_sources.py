@@ -15,7 +15,7 @@ import pytest
 
 from reinflect.catalog import sources
 from reinflect.catalog.sources import Remote, fetch
-from reinflect.errors import ReinflectError
+from reinflect.core.errors import ReinflectError
 
 BODY = "".join(f"word{number}\tword{number}s\tN;PL\n" for number in range(9000)).encode()
 COMMIT = "a" * 40

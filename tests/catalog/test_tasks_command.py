@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from reinflect.catalog.tasks import find_task
-from reinflect.data.reading import read, read_words
+from reinflect.formats.reading import read, read_words
 
 FORMAT_1 = str(Path(__file__).parent / "format1" / "edition.toml")
 NOUNS = "".join(f"w{number}\tw{number}\tN;SG\nw{number}\tw{number}s\tN;PL\n" for number in range(20))

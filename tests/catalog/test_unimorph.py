@@ -10,8 +10,8 @@ import unimorph
 
 from reinflect.catalog.sources import sha256
 from reinflect.catalog.tasks import find_task
-from reinflect.data.rows import Row
-from reinflect.errors import ReinflectError
+from reinflect.core.errors import ReinflectError
+from reinflect.core.rows import Row
 
 TABLES = "".join(f"w{number}\tw{number}\tN;SG\nw{number}\tw{number}s\tN;PL\n\n" for number in range(40))
 

@@ -3,7 +3,7 @@ import unicodedata
 
 import pytest
 
-from reinflect.errors import ReinflectError
+from reinflect.core.errors import ReinflectError
 from reinflect.evaluation.scoring import evaluate
 
 GOLD = [("țară", "țări", "N;PL"), ("om", "oameni", "N;PL"), ("om", "om", "N;SG")]

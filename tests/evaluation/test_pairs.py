@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reinflect.data.rows import Row
+from reinflect.core.rows import Row
 from reinflect.evaluation.pairs import KINDS, BadPairs, best_threshold, pair_accuracy
 from reinflect.system import Dataset
 

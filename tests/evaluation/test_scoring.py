@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reinflect.data.rows import Row, hyphenated
-from reinflect.errors import ReinflectError
+from reinflect.core.errors import ReinflectError
+from reinflect.core.rows import Row, hyphenated
 from reinflect.evaluation.scoring import evaluate
 
 GOLD = [

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from safetensors.numpy import load_file
 
-from reinflect import hardware
+from reinflect.core import hardware
 from reinflect.experiments.sweep import plan, sweep
 from reinflect.experiments.trainer import may_have_devices, trainer_for
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reinflect.errors import ReinflectError
+from reinflect.core.errors import ReinflectError
 from reinflect.evaluation.scoring import evaluate
 from reinflect.experiments.outside import Outside
 from reinflect.experiments.results import read_result

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from reinflect.hardware import cores, shares
+from reinflect.core.hardware import cores, shares
 
 PROBE = ("run", "toy.toml", "--system", "probe")
 SEEDS = ("--seed", 1, "--seed", 2, "--seed", 3)

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from reinflect.data.rows import Row
+from reinflect.core.rows import Row
 from reinflect.neural.system import Transducer
 from reinflect.system import Dataset, Options
 

@@ -5,16 +5,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reinflect.data.rows import Row
-from reinflect.errors import ReinflectError
-from reinflect.neural import ranking, recipe
-from reinflect.neural.augmentation import Stems
-from reinflect.neural.evidence import Rehearsal, Tables
-from reinflect.neural.examples import NO_FORM, Examples
-from reinflect.neural.holdout import hold_out
-from reinflect.neural.sampling import Schedule
-from reinflect.neural.shapes import RUNGS, Shape, group_by_length
-from reinflect.neural.vocabulary import Vocabulary, spelling_of
+from reinflect.core.errors import ReinflectError
+from reinflect.core.rows import Row
+from reinflect.neural.decoding import ranking
+from reinflect.neural.inputs.augmentation import Stems
+from reinflect.neural.inputs.evidence import Rehearsal, Tables
+from reinflect.neural.inputs.examples import NO_FORM, Examples
+from reinflect.neural.inputs.sampling import Schedule
+from reinflect.neural.inputs.shapes import RUNGS, Shape, group_by_length
+from reinflect.neural.inputs.vocabulary import Vocabulary, spelling_of
+from reinflect.neural.training import recipe
+from reinflect.neural.training.holdout import hold_out
 
 SHAPE = Shape(128, 8, 8, 32, 64, 2)
 

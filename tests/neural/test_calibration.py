@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from reinflect.neural import calibration
-from reinflect.neural.calibration import Calibration
+from reinflect.neural.decoding import calibration
+from reinflect.neural.decoding.calibration import Calibration
 
 CHANCES = np.repeat([0.5, 0.92, 0.98, 0.995, 0.9999], 200)
 

@@ -9,10 +9,11 @@ import numpy as np
 import pytest
 from jax import export
 
-from reinflect.neural import batcher, blocks, cohorts, programs, seats, training
-from reinflect.neural.recipe import Recipe
-from reinflect.neural.shapes import Shape
-from reinflect.neural.training import Pupil, Training, initial_weights
+from reinflect.neural import programs, training
+from reinflect.neural.inputs.shapes import Shape
+from reinflect.neural.training import batcher, blocks, cohorts, seats
+from reinflect.neural.training.loop import Pupil, Training, initial_weights
+from reinflect.neural.training.recipe import Recipe
 from reinflect.system import Options
 
 SHAPE = Shape(16, 4, 4, 16, 8, 2)

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reinflect.data.rows import hyphenated
-from reinflect.neural.hyphenator import Hyphenator
+from reinflect.core.rows import hyphenated
+from reinflect.neural.decoding.hyphenator import Hyphenator
 from reinflect.neural.system import Transducer
 from reinflect.system import Dataset
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reinflect.neural import lattice, layers
+from reinflect.neural.architectures import lattice, layers
 
 ACTIONS, WIDTH = 4, 4  # letters 2 and 3 can be written; 9 can only be copied
 value_and_gradient = jax.jit(jax.value_and_grad(lambda *arrays: lattice.log_probability(*arrays)[0]))

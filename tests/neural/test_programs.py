@@ -6,9 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from reinflect.data.rows import Row
-from reinflect.neural import decoding, jobs, programs
-from reinflect.neural.memory import Memory
+from reinflect.core.rows import Row
+from reinflect.neural import programs
+from reinflect.neural.decoding import jobs
+from reinflect.neural.decoding import member as decoding
+from reinflect.neural.inputs.memory import Memory
 from reinflect.neural.system import Transducer
 
 STORED = Path(__file__).parent / "stored"

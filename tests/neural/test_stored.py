@@ -6,7 +6,7 @@ import jax
 import pytest
 
 import reinflect
-from reinflect.data.rows import Row
+from reinflect.core.rows import Row
 from reinflect.neural.system import Transducer
 
 STORED = Path(__file__).parent / "stored"

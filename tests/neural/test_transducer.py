@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 from safetensors.numpy import load_file, save_file
 
-from reinflect.data.rows import Row
-from reinflect.errors import ReinflectError
-from reinflect.neural import storage, training
-from reinflect.neural.calibration import Calibration
+from reinflect.core.errors import ReinflectError
+from reinflect.core.rows import Row
+from reinflect.neural import storage
+from reinflect.neural.decoding.calibration import Calibration
 from reinflect.neural.system import Transducer
+from reinflect.neural.training import loop as training
 from reinflect.system import Dataset
 
 

@@ -3,7 +3,7 @@ import tomllib
 import pytest
 
 import reinflect
-from reinflect.model.loading import READY
+from reinflect.api.loading import READY
 
 
 @pytest.mark.parametrize(("code", "credit"), [("spa", "Wiktionary"), ("ron", "Ionuț Păduraru")])

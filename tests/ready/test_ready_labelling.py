@@ -6,7 +6,7 @@ from ready_models.lexicon import Entry, Lexicon
 from ready_models.sampling import inflection_rows
 from ready_models.spanish_verbs import conjugate, fitting_change
 
-from reinflect.model.profile import Profile
+from reinflect.api.profile import Profile
 
 FIRST = "V;IND;PRS;1;SG"
 

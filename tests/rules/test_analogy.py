@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reinflect.data.rows import Row
+from reinflect.core.rows import Row
 from reinflect.rules.analogy import Analogy, change_of
 
 ROWS = [

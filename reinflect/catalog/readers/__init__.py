@@ -6,8 +6,8 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from reinflect.catalog.columns import lines
-from reinflect.data.rows import Row
-from reinflect.errors import ReinflectError
+from reinflect.core.errors import ReinflectError
+from reinflect.core.rows import Row
 
 READERS = {
     "durrett-finnish": "durrett:read_finnish",

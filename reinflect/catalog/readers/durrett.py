@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 
 from reinflect.catalog.readers import records
-from reinflect.data.rows import Row
-from reinflect.errors import ReinflectError
+from reinflect.core.errors import ReinflectError
+from reinflect.core.rows import Row
 
 # In the order in which features are written. The misspellings are the source's.
 _FEATURES = {

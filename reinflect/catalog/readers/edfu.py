@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from reinflect.catalog.readers import records, single_splits
-from reinflect.data.rows import Row
+from reinflect.core.rows import Row
 
 
 def read(paths: Sequence[Path]) -> list[Row]:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from reinflect.catalog.readers import durrett, morfologik
-from reinflect.data.rows import Row
-from reinflect.errors import ReinflectError
+from reinflect.core.errors import ReinflectError
+from reinflect.core.rows import Row
 
 _IMPERATIVE = re.compile(r"V.M0([123])([SP])0")
 _NUMBERS = {"S": "SG", "P": "PL"}

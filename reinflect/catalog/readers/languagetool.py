@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from reinflect.catalog.readers import comma_below, morfologik
-from reinflect.data.rows import Row
-from reinflect.errors import ReinflectError
+from reinflect.core.errors import ReinflectError
+from reinflect.core.rows import Row
 
 _NOUN = re.compile(r"S([mfn])([sp])3(aa|an|ga)c000")  # gender, number, then case and definiteness
 _GENDERS = {"m": "MASC", "f": "FEM", "n": "NEUT"}

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reinflect.catalog.columns import lines
-from reinflect.errors import ReinflectError
+from reinflect.core.errors import ReinflectError
 
 MAX_ENTRY_BYTES = 1000
 MAX_STEPS = 20_000_000  # arcs followed; with the limit above, it stops the walk of a damaged automaton

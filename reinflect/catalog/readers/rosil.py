@@ -5,7 +5,7 @@ from pathlib import Path
 
 from reinflect.catalog.columns import lines
 from reinflect.catalog.readers import comma_below, single_splits
-from reinflect.data.rows import Row
+from reinflect.core.rows import Row
 
 
 def read(paths: Sequence[Path]) -> list[Row]:

@@ -8,9 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from reinflect.catalog.columns import lines
-from reinflect.data.layout import RowError, checked
-from reinflect.data.rows import MAX_LENGTH, Row
-from reinflect.errors import ReinflectError
+from reinflect.core.errors import ReinflectError
+from reinflect.core.rows import MAX_LENGTH, Row
+from reinflect.formats.layout import RowError, checked
 
 log = logging.getLogger(__name__)
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from reinflect.catalog.readers import comma_below, records
-from reinflect.data.rows import Row
-from reinflect.errors import ReinflectError
+from reinflect.core.errors import ReinflectError
+from reinflect.core.rows import Row
 
 _SLOTS = {
     f"v.ind.prez.{person}{number}": f"V;IND;PRS;{person};{number.upper()}"

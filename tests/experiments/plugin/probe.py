@@ -5,8 +5,8 @@ import os
 import signal
 import time
 
-from reinflect.files import write_text
-from reinflect.hardware import cores
+from reinflect.core.files import write_text
+from reinflect.core.hardware import cores
 from reinflect.system import Guess
 
 

@@ -1,0 +1,112 @@
+"""What a model returns, and how it is shown."""
+
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from html import escape
+from typing import Any, Literal, NamedTuple
+
+from reinflect.api.slots import Slots
+from reinflect.system import Guess
+
+Source = Literal["given", "override", "exception", "training", "network"]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One inflected form. `str()` gives the form alone."""
+
+    lemma: str
+    tags: str  # as the model spells them
+    form: str  # empty where the word has no such form
+    confidence: float  # the network's probability, or 1 for a listed form
+    source: Source
+    variants: tuple[str, ...] = ()  # other forms that are right too
+    _search: Callable[[], tuple[Guess, ...]] = field(default=tuple, repr=False, compare=False)
+
+    @cached_property
+    def alternatives(self) -> tuple[Guess, ...]:
+        """The network's next guesses, in case the form is wrong. They take a wider search, made on first use."""
+        return self._search()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy or a pickle holds the alternatives, and not the model that finds them."""
+        return vars(self) | {"alternatives": self.alternatives, "_search": tuple}
+
+    def __str__(self) -> str:
+        return self.form
+
+    def to_json(self) -> dict[str, Any]:
+        plain = {name: getattr(self, name) for name in ("lemma", "tags", "form", "confidence", "source")}
+        return plain | {
+            "variants": list(self.variants),
+            "alternatives": [guess._asdict() for guess in self.alternatives],
+        }
+
+
+class Analysis(NamedTuple):
+    """A lemma and tags from which the model generates the form."""
+
+    lemma: str
+    tags: str
+    confidence: float  # this reading's share of all the readings found
+    source: Source
+
+
+class Table(Mapping[str, Answer]):
+    """A lemma's answers by slot. It takes tags in any order or case, and renders as text and as HTML."""
+
+    def __init__(self, lemma: str, answers: Sequence[Answer], slots: Slots) -> None:
+        self.lemma = lemma
+        self._answers = {answer.tags: answer for answer in answers}
+        self._slots = slots
+
+    def __getitem__(self, tags: str) -> Answer:
+        try:
+            return self._answers[tags if tags in self._answers else self._slots.resolve(tags).slot]
+        except ValueError as error:
+            raise KeyError(str(error)) from None
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._answers)
+
+    def __len__(self) -> int:
+        return len(self._answers)
+
+    def _cells(self) -> list[tuple[str, ...]]:
+        return [
+            ("slot", "form", "confidence", "source"),
+            *(
+                (tags, " / ".join([answer.form or "—", *answer.variants]), f"{answer.confidence:.2f}", answer.source)
+                for tags, answer in self._answers.items()
+            ),
+        ]
+
+    def __repr__(self) -> str:
+        return columns(self._cells())
+
+    def _repr_html_(self) -> str:
+        def row(cells: Sequence[str], tag: str) -> str:
+            inner = "".join(f'<{tag} dir="auto" style="text-align:left">{escape(cell)}</{tag}>' for cell in cells)
+            return f"<tr>{inner}</tr>"
+
+        head, *body = self._cells()
+        return (
+            f"<table><caption>{escape(self.lemma)}</caption><thead>{row(head, 'th')}</thead>"
+            f"<tbody>{''.join(row(cells, 'td') for cells in body)}</tbody></table>"
+        )
+
+
+def columns(rows: Sequence[Sequence[str]]) -> str:
+    """Rows as text that lines up in a terminal."""
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)).rstrip()
+        for row in rows
+    )
+
+
+def _width(text: str) -> int:
+    visible = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Me", "Cf"))
+    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in visible)

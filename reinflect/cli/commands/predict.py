@@ -1,0 +1,44 @@
+"""`reinflect predict`."""
+
+from typing import Annotated
+
+import typer
+
+from reinflect.cli.common import Encoding
+from reinflect.cli.model_options import Language, ModelArgument, Overrides, coded
+from reinflect.core.errors import ReinflectError
+
+MAX_NBEST = 100
+
+
+def predict(
+    model: ModelArgument,
+    file: Annotated[
+        str, typer.Argument(help="Rows of lemma and tags, or - for standard input. Its forms are ignored.")
+    ],
+    output: Annotated[
+        str | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output.")
+    ] = None,
+    known: Annotated[str | None, typer.Option(metavar="FILE", help="Other forms of the lemmas, as evidence.")] = None,
+    nbest: Annotated[
+        int | None,
+        typer.Option(min=1, max=MAX_NBEST, metavar="K", help="Write K candidates a row, with rank and probability."),
+    ] = None,
+    overrides: Overrides = None,
+    language: Language = "",
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Fill in the form of every row of a file, keeping its order and layout."""
+    from reinflect.api.loading import load, locate
+    from reinflect.api.prediction import predict_file
+    from reinflect.core.files import refuse_overwrite
+    from reinflect.formats.reading import read
+
+    code, file = coded(file)
+    if [file, known, overrides].count("-") > 1:
+        raise ReinflectError("Standard input can be read only once.")
+    if output:
+        refuse_overwrite(output, [file, known, overrides, locate(model)])
+    evidence = read(known, encoding, attested=True) if known else []
+    loaded = load(model, overrides=overrides or (), language=code or language, encoding=encoding)
+    predict_file(loaded, file, output, known=evidence, nbest=nbest, encoding=encoding)

@@ -1,0 +1,1 @@
+"""Filling the blanks of sheets, estimating how many guesses are right, and choosing what to ask."""

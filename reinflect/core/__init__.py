@@ -1,0 +1,1 @@
+"""Rows, tags and tables, and what every other package needs: errors, files and the model container."""

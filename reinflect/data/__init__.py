@@ -1,1 +1,0 @@
-"""Rows, tags and tables; their readers, writers and checks."""

@@ -1,0 +1,1 @@
+"""The networks, and the protocol that they follow."""

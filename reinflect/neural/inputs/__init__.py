@@ -1,0 +1,1 @@
+"""From rows to the arrays that a network reads."""

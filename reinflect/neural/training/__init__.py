@@ -1,0 +1,1 @@
+"""The recipe, and the one loop that trains every network."""

@@ -1,0 +1,80 @@
+import math
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from reinflect import Model, ReinflectError, Row
+from reinflect.api.extras import make_extras
+from reinflect.api.profile import Profile
+from reinflect.api.statistics import Rule, count, read_shapes
+
+WORDS = st.text("abeis ñ", min_size=1, max_size=8)
+
+
+@given(WORDS, WORDS)
+def test_a_rule_gives_back_the_lemma_it_came_from(form, lemma):
+    rule = Rule.between(form, lemma)
+    assert rule is None or rule.apply(form) == lemma
+
+
+def test_a_rule_carries_a_stem_change_to_other_stems():
+    rule = Rule.between("cuentas", "contar")
+    assert [rule.apply(form) for form in ("recuerdas", "cantas", "uentas")] == ["recordar", None, None]
+
+
+def test_lemmas_like_the_training_lemmas_are_likelier():
+    shapes = read_shapes(count(Row(lemma, lemma, "V") for lemma in ("hablar", "cantar", "mirar")))["V"]
+    assert 0 > shapes.log_probability("mantar") > shapes.log_probability("mantir") > -math.inf
+
+
+@pytest.mark.parametrize(
+    ("form", "lemma", "tags", "source"),
+    [
+        ("bailo", "bailar", "V;PRS;1;SG", "network"),
+        ("Bailo", "Bailar", "V;PRS;1;SG", "network"),
+        ("no bailes", "bailar", "V;NEG;IMP", "network"),
+        ("estoy", "estar", "V;PRS;1;SG", "exception"),
+        ("no estés", "estar", "V;NEG;IMP", "exception"),
+        ("nevás", "nevar", "V;PRS;2;SG", "exception"),
+        ("şinele", "șină", "N;NOM/ACC;PL;DEF", "network"),
+        ("vlădicii", "vlădică", "N;NOM/ACC;PL;DEF;MASC", "network"),
+    ],
+)
+def test_a_model_without_training_forms_analyses_unseen_lemmas(ready, form, lemma, tags, source):
+    best = ready.analyze(form)[0]
+    assert (best.lemma, best.tags, best.source) == (lemma, tags, source)
+
+
+def test_a_reading_that_does_not_give_the_form_back_is_dropped(ready):
+    assert "estar" not in [reading.lemma for reading in ready.analyze("esto")]
+    assert ready.analyze("xyz") == []
+
+
+@given(WORDS.filter(str.strip), st.sampled_from(["o", "as", "ara", "ele", "ii"]))
+def test_readings_generate_the_form_and_share_one_probability(ready, stem, ending):
+    form = " ".join((stem + ending).split())
+    readings = ready.analyze(form)
+    assert all(ready.inflect(reading.lemma, reading.tags).form == form for reading in readings)
+    shares = [reading.confidence for reading in readings]
+    assert shares == sorted(shares, reverse=True)
+    assert sum(shares) == pytest.approx(1 if readings else 0)
+
+
+def test_a_form_is_found_without_the_particle_of_its_slot(make_system):
+    rows = [Row("cânta", "cânte", "V;SBJV"), Row("cânta", "cânt", "V;IND;1"), Row("cânta", "cânt", "V;SBJV;1")]
+    built = {slot: ["să ", slot] for slot in ("V;SBJV", "V;SBJV;1")}
+    full = [row._replace(form="să " * (row.tags in built) + row.form) for row in rows]
+    model = Model(make_system(rows, known=[], extras=make_extras(Profile(built=built), full)))
+    assert model.analyze("să lupte")[0][:2] == model.analyze("lupte")[0][:2] == ("lupta", "V;SBJV")
+    assert [reading.tags for reading in model.analyze("lupt")] == ["V;IND;1"]
+
+
+def test_a_model_from_a_run_analyses_by_its_training_forms(make_system):
+    model = Model(make_system())
+    assert [model.analyze(form)[0][::3] for form in ("cantas", "bailas")] == [
+        ("cantar", "training"),
+        ("bailar", "network"),
+    ]
+    with pytest.raises(ReinflectError, match="neither training forms nor edit rules"):
+        Model(make_system(known=[])).analyze("bailas")
