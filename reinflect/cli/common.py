@@ -11,6 +11,9 @@ from reinflect.system import Effort, Progress
 
 Encoding = Annotated[str, typer.Option(help="The encoding of the text files read.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Force = Annotated[
+    bool, typer.Option("--force", help="Replace files that reinflect did not write, or that have changed since.")
+]
 EffortOption = Annotated[Effort, typer.Option(help="How long to train: quick for a first look, best for a submission.")]
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change one setting of the recipe. Repeatable.")
