@@ -1,10 +1,15 @@
 """The one protocol behind our model, the baselines and outside systems."""
 
+import hashlib
+import inspect
+import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from functools import cache
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Literal, NamedTuple, Protocol, Self, runtime_checkable
+from typing import Literal, NamedTuple, Protocol, Self, get_args, runtime_checkable
 
 from reinflect.core.errors import ReinflectError, suggest
 from reinflect.core.rows import Row
@@ -15,13 +20,7 @@ Progress = Callable[[str, int, int], None]
 """Called with what is being done, how much of it is done, and how much there is."""
 
 DEFAULT_SYSTEM = "transducer"
-_BUILT_IN = {
-    DEFAULT_SYSTEM: "reinflect.neural.system:Transducer",
-    "affix": "reinflect.baselines.affix:Affix",
-    "suffix-lstm": "reinflect.baselines.suffix_lstm:SuffixLstm",
-    "window": "reinflect.baselines.window:Window",
-    "randft": "reinflect.baselines.randft:RandFT",
-}
+KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
 def silent(label: str, done: int, total: int) -> None:
@@ -62,8 +61,7 @@ class Guess(NamedTuple):
 class System(Protocol):
     """A trainable inflector or hyphenator.
 
-    It may also have `details`, a JSON-ready mapping that goes into `result.json` (settings, device, learning curve),
-    and `kind`, if it does only one kind of task.
+    It may also have any of the attributes of `Facts`.
     """
 
     @classmethod
@@ -87,10 +85,62 @@ class PairScorer(Protocol):
         """The log-probability of each row's form, or any score that is higher for a likelier pair."""
 
 
+@runtime_checkable
+class Configurable(Protocol):
+    """A system that can judge its settings before any training."""
+
+    @classmethod
+    def check_settings(cls, kind: Kind, settings: Mapping[str, str]) -> None:
+        """Raise `ReinflectError` for a key or a value that `fit` would refuse."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Facts:
+    """What a trained system may tell of itself, in attributes of these names."""
+
+    kind: Kind | None = None  # the only kind of task that it does
+    slots: Sequence[str] = ()  # the bundles that it trained on
+    known: Sequence[Row] = ()  # the training forms that it holds
+    details: Mapping[str, object] = field(default_factory=dict)  # JSON for `result.json`: settings, device, curves
+
+
+def facts(system: System) -> Facts:
+    """The one place that reads a system's optional attributes."""
+    return Facts(**{fact.name: getattr(system, fact.name) for fact in fields(Facts) if hasattr(system, fact.name)})
+
+
+class Traits(NamedTuple):
+    """What is known of a system before it trains."""
+
+    kinds: tuple[Kind, ...]
+    ensemble: bool  # it trains by our recipe, so it takes `members` and `holdout`, and can share a batched program
+
+
+class _BuiltIn(NamedTuple):
+    home: str
+    traits: Traits  # stated here, so that planning a sweep does not import JAX
+    code: tuple[str, ...]  # the folders whose source decides its answers
+
+
+_INFLECTS, _HYPHENATES = Traits(("inflection",), False), Traits(("hyphenation",), False)
+_BUILT_IN = {
+    DEFAULT_SYSTEM: _BuiltIn("reinflect.neural.system:Transducer", Traits(KINDS, True), ("neural", "rules")),
+    "affix": _BuiltIn("reinflect.baselines.affix:Affix", _INFLECTS, ("baselines", "rules")),
+    "suffix-lstm": _BuiltIn("reinflect.baselines.suffix_lstm:SuffixLstm", _INFLECTS, ("baselines", "neural", "rules")),
+    "window": _BuiltIn("reinflect.baselines.window:Window", _HYPHENATES, ("baselines", "neural")),
+    "randft": _BuiltIn("reinflect.baselines.randft:RandFT", _INFLECTS, ("baselines",)),
+}
+
+
 def find_system(name: str) -> type[System]:
-    """A built-in system, or one that a package registers in the entry-point group `reinflect.systems`."""
+    """The system that a user names: an installed one, `PATH.py:CLASS` or `MODULE:CLASS`."""
+    return _class_at(name) if ":" in name else installed_system(name)
+
+
+def installed_system(name: str) -> type[System]:
+    """A built-in system, or one in the entry-point group `reinflect.systems`. It is safe to call with a file's word."""
     if name in _BUILT_IN:
-        return resolve_name(_BUILT_IN[name])
+        return resolve_name(_BUILT_IN[name].home)
     from importlib.metadata import entry_points
 
     points = entry_points(group="reinflect.systems")
@@ -98,3 +148,51 @@ def find_system(name: str) -> type[System]:
         names = sorted({*points.names, *_BUILT_IN})
         raise ReinflectError(f"Unknown system {name!r}.{suggest(name, names)} Known: {', '.join(names)}.")
     return points[name].load()
+
+
+@cache
+def _class_at(name: str) -> type:
+    place, _, attribute = name.rpartition(":")
+    try:
+        module = _module_in(Path(place)) if place.endswith(".py") else resolve_name(f"{place}:")
+        return getattr(module, attribute)
+    except Exception as error:  # the user's code can fail in any way
+        raise ReinflectError(f"Cannot load the system {name}: {type(error).__name__}: {error}") from error
+
+
+def _module_in(path: Path) -> object:
+    name = f"_system_{hashlib.sha256(bytes(path.resolve())).hexdigest()[:12]}"
+    spec = spec_from_file_location(name, path)
+    assert spec and spec.loader
+    sys.modules[name] = module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def traits(name: str) -> Traits:
+    if name in _BUILT_IN:
+        return _BUILT_IN[name].traits
+    kind = getattr(find_system(name), "kind", None)
+    return Traits((kind,) if kind else KINDS, False)
+
+
+def check_settings(name: str, kind: Kind, settings: Mapping[str, str]) -> None:
+    """Refuse bad settings before any training, if the system can tell."""
+    system = find_system(name)
+    if isinstance(system, Configurable):
+        system.check_settings(kind, settings)
+
+
+def code_digest(name: str) -> str:
+    """A hash of the source that decides a system's answers, and of the version of the package that holds it."""
+    versions: list[str] = []
+    if name in _BUILT_IN:
+        files = [file for folder in _BUILT_IN[name].code for file in (Path(__file__).parent / folder).rglob("*.py")]
+    else:
+        from importlib.metadata import entry_points
+
+        top = Path(inspect.getfile(sys.modules[find_system(name).__module__.partition(".")[0]]))
+        files = list(top.parent.rglob("*.py")) if top.stem == "__init__" else [top]
+        versions = [point.dist.version for point in entry_points(group="reinflect.systems", name=name) if point.dist]
+    sources = [file.read_bytes().splitlines() for file in sorted(files)]  # line ends differ between checkouts
+    return hashlib.sha256(repr((sources, versions)).encode()).hexdigest()[:16]

@@ -7,7 +7,7 @@ frequencies, interpolated from the longest matching tail down to the empty one (
 import math
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from heapq import nlargest
@@ -20,7 +20,7 @@ from reinflect.core.rows import Row
 from reinflect.core.settings import override
 from reinflect.core.tags import features
 from reinflect.rules.alignment import GAP, Change, align, change, is_prefixing, shared_start
-from reinflect.system import Dataset, Guess, Options
+from reinflect.system import Dataset, Guess, Kind, Options
 
 NAME = "affix"
 _DIRECTION_ROWS = 10_000  # about this many rows, evenly spaced, decide whether a language prefixes
@@ -146,6 +146,10 @@ class Affix:
     def known(self) -> list[Row]:
         """The training rows."""
         return [Row(lemma, form, tags) for tags, slot in self._pairs.items() for lemma, form in slot]
+
+    @classmethod
+    def check_settings(cls, kind: Kind, settings: Mapping[str, str]) -> None:
+        override(Settings(), settings)
 
     @classmethod
     def fit(cls, data: Dataset, options: Options) -> Self:

@@ -5,7 +5,7 @@ The rows do not say which verbs follow which pattern, and spelling cannot: `rega
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
@@ -21,7 +21,7 @@ from reinflect.core.rows import Row
 from reinflect.core.settings import override
 from reinflect.core.tables import by_lemma, nfc
 from reinflect.core.tags import features
-from reinflect.system import Dataset, Guess, Options
+from reinflect.system import Dataset, Guess, Kind, Options
 
 NAME = "randft"
 RULES = Remote("cbarrosua/infDataset", "spa_verbs_inf_rules.csv")
@@ -74,6 +74,10 @@ class RandFT:
         for verb, pattern in examples.items():
             for start in range(len(verb)):
                 self._votes[verb[start:]][pattern] += 1
+
+    @classmethod
+    def check_settings(cls, kind: Kind, settings: Mapping[str, str]) -> None:
+        override(Settings(), settings)
 
     @classmethod
     def fit(cls, data: Dataset, options: Options) -> Self:

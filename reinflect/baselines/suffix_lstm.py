@@ -4,7 +4,7 @@ The networks share no weights. They are stacked along a first axis, so that one 
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -23,7 +23,7 @@ from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import Row
 from reinflect.core.tags import features
 from reinflect.rules.alignment import Change, change
-from reinflect.system import Dataset, Guess, Options
+from reinflect.system import Dataset, Guess, Kind, Options
 
 NAME = "suffix-lstm"
 MAX_SLOTS = 256
@@ -83,6 +83,10 @@ class SuffixLstm:
     slots: list[str]  # in the order of the stack
     longest: Longest
     details: dict
+
+    @classmethod
+    def check_settings(cls, kind: Kind, settings: Mapping[str, str]) -> None:
+        choose_settings(Settings(), Options(settings=settings))
 
     @classmethod
     def fit(cls, data: Dataset, options: Options) -> Self:

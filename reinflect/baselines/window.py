@@ -1,7 +1,7 @@
 """The hyphenator of Şulea, Dinu and Dumitru: a feed-forward network that sees three letters on each side of a gap."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from heapq import nlargest
@@ -19,7 +19,7 @@ from reinflect.baselines.storage import read_model, write_model
 from reinflect.baselines.training import check_task, training_rows
 from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import Row
-from reinflect.system import Dataset, Guess, Options
+from reinflect.system import Dataset, Guess, Kind, Options
 
 NAME = "window"
 _SIDE = 3
@@ -83,6 +83,10 @@ class Window:
 
     def __init__(self, network: _Network, alphabet: Alphabet, details: dict) -> None:
         self._network, self._alphabet, self.details = network, alphabet, details
+
+    @classmethod
+    def check_settings(cls, kind: Kind, settings: Mapping[str, str]) -> None:
+        choose_settings(Settings(), Options(settings=settings))
 
     @classmethod
     def fit(cls, data: Dataset, options: Options) -> Self:

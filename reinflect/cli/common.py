@@ -22,12 +22,14 @@ Settings = Annotated[
 
 def pairs(values: list[str] | None, option: str, shape: str = "KEY=VALUE") -> dict[str, str]:
     """The values of a repeatable `KEY=VALUE` option."""
-    found = {}
+    found: dict[str, str] = {}
     for value in values or []:
         key, mark, text = value.rpartition("=")
         if not (key and mark):
             raise ReinflectError(f"{option} takes {shape}, not {value!r}.")
-        found[key.strip()] = text.strip()
+        key, text = key.strip(), text.strip()
+        if found.setdefault(key, text) != text:
+            raise ReinflectError(f"{option} gives {key} twice, as {found[key]!r} and as {text!r}. Give it once.")
     return found
 
 

@@ -1,6 +1,6 @@
 """Our model as a `System`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -15,7 +15,7 @@ from reinflect.neural.decoding.inflector import Inflector
 from reinflect.neural.inputs.memory import Memory
 from reinflect.neural.training import recipe
 from reinflect.neural.training.holdout import hold_out
-from reinflect.system import Dataset, Guess, Options
+from reinflect.system import Dataset, Guess, Kind, Options
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -42,6 +42,16 @@ class Transducer:
     known: list[Row] = field(default_factory=list)  # training forms, kept as evidence and for analogies
     extras: dict[str, Any] = field(default_factory=dict)  # free JSON for the layers above
     details: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def kind(self) -> Kind | None:
+        if self.inflector and self.hyphenator:
+            return None
+        return "inflection" if self.inflector else "hyphenation"
+
+    @classmethod
+    def check_settings(cls, kind: Kind, settings: Mapping[str, str]) -> None:
+        recipe.choose(kind, 1, 1, 0, "standard", settings)
 
     @classmethod
     def fit(cls, data: Dataset, options: Options) -> Self:
@@ -73,7 +83,8 @@ class Transducer:
             network, details = fit(data, options, start, "only")
         if data.kind == "hyphenation":
             return cls(hyphenator=network, details=details)
-        return cls(network, slots=list(dict.fromkeys(row.tags for row in rows)), known=rows, details=details)
+        slots = list(dict.fromkeys([*(row.tags for row in rows), *parent.slots]))
+        return cls(network, slots=slots, known=rows, details=details)
 
     def predict(self, rows: Sequence[Row], known: Sequence[Row] = (), nbest: int = 1) -> list[list[Guess]]:
         """A model that only hyphenates gives one guess for each row's lemma."""
