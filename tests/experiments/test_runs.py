@@ -82,9 +82,9 @@ def test_a_result_is_current_until_something_changes(do, change):
 
 def test_a_result_of_a_newer_format_is_kept(do):
     do()
-    edit(RUN / "result.json", '"format": 1', '"format": 2')
-    assert "has result format 2, and this release reads up to 1" in do().error
-    assert '"format": 2' in (RUN / "result.json").read_text()
+    edit(RUN / "result.json", '"format": 1', '"format": 3')
+    assert "has result format 3, and this release reads up to 2" in do().error
+    assert '"format": 3' in (RUN / "result.json").read_text()
 
 
 def test_outside_data_loses_dev_and_test_words_and_changes_the_track(do):
