@@ -1,0 +1,1 @@
+"""Attested tables, stored compactly and looked up in both directions, without JAX or NumPy."""

@@ -1,0 +1,154 @@
+"""The dictionary as it is stored and searched.
+
+One trie numbers the lemmas and another the forms. A word is stored as the edits that make its forms from its lemma, and
+a form as the edits that lead back to its lemmas. Words of one inflection class share these, so each is stored once.
+"""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from marisa_trie import Trie
+
+from reinflect.core.tables import bare_letters
+from reinflect.dictionary.words import Entry, Paradigm
+
+Edit = tuple[str, int, int | None, str]
+"""A word made from another: `head + word[start:end] + tail`."""
+
+Link = tuple[str, int, int | None, str, str, float]
+"""The edit from a form to one of its lemmas, the tags, and that reading's share of the form's uses."""
+
+WEIGHT_STEP = 1.2
+"""Weights are stored as whole powers of this, so that more forms share their links."""
+
+_MOST_SPELLINGS = 64
+
+
+class Pattern(NamedTuple):
+    """An inflection class."""
+
+    pos: str
+    gender: str
+    cells: Mapping[str, Sequence[Edit]]
+
+    def forms(self, lemma: str, slot: str) -> list[str] | None:
+        """`None` where the cell is not attested, and no forms where it does not exist."""
+        edits = self.cells.get(slot)
+        return None if edits is None else [head + lemma[start:end] + tail for head, start, end, tail in edits]
+
+
+class _Column:
+    """A JSON value for each number. Equal values are stored once, in a trie."""
+
+    def __init__(self, sections: Mapping[str, bytes | memoryview], name: str) -> None:
+        self._values = Trie().frombytes(bytes(sections[f"{name}.values"]))
+        places = memoryview(sections[f"{name}.places"])
+        self.places = places.cast("H") if len(self._values) <= 1 << 16 else places.cast("I")
+
+    def __getitem__(self, number: int) -> Any:
+        return json.loads(self._values.restore_key(self.places[number]))
+
+
+class Dictionary:
+    """Attested tables by lemma and by form. Each part is opened on first use, and threads can share it."""
+
+    def __init__(self, sections: Mapping[str, bytes | memoryview]) -> None:
+        self.sections = sections
+        self._lemmas = Trie().frombytes(bytes(sections["lemmas"]))
+        self._classes, self._patterns = _Column(sections, "classes"), _Column(sections, "patterns")
+        self._read_patterns: dict[int, tuple[Pattern, ...]] = {}
+        self._read_links: dict[int, list[Link]] = {}
+
+    def __reduce__(self) -> tuple[type, tuple[dict[str, bytes]]]:
+        return Dictionary, ({name: bytes(data) for name, data in self.sections.items()},)
+
+    def __len__(self) -> int:
+        """The number of lemmas."""
+        return len(self._lemmas)
+
+    @cached_property
+    def _forms(self) -> Trie:
+        return Trie().frombytes(bytes(self.sections["forms"]))
+
+    @cached_property
+    def _links(self) -> _Column:
+        return _Column(self.sections, "links")
+
+    @cached_property
+    def _frequencies(self) -> _Column:
+        return _Column(self.sections, "frequencies")
+
+    @cached_property
+    def _letters(self) -> dict[str, list[str]]:
+        """The dictionary's letters, by what is left of them without case and accents."""
+        letters: dict[str, list[str]] = {}
+        for letter in str(self.sections["letters"], "utf-8"):
+            letters.setdefault(bare_letters(letter), []).append(letter)
+        return letters
+
+    def patterns(self, lemma: str) -> tuple[Pattern, ...]:
+        """The classes of the words that have this lemma, the usual word first."""
+        number = self._lemmas.get(lemma)
+        if number is None:
+            return ()
+        place = self._classes.places[number]
+        if place not in self._read_patterns:
+            self._read_patterns[place] = tuple(Pattern(*self._patterns[own]) for own in self._classes[number])
+        return self._read_patterns[place]
+
+    def entries(self, lemma: str) -> list[Entry]:
+        patterns = self.patterns(lemma)
+        frequencies = self._frequencies[self._lemmas[lemma]] if patterns else []
+        return [Entry(lemma, pos, gender, rate) for (pos, gender, _), rate in zip(patterns, frequencies, strict=True)]
+
+    def paradigms(self) -> Iterator[Paradigm]:
+        """Every word with its forms, in the order of the lemmas."""
+        for lemma in sorted(self._lemmas.keys()):
+            for entry, pattern in zip(self.entries(lemma), self.patterns(lemma), strict=True):
+                cells = {slot: pattern.forms(lemma, slot) or [] for slot in pattern.cells}
+                yield Paradigm(lemma, entry.pos, cells, entry.gender, entry.frequency)
+
+    def links(self, form: str) -> Sequence[Link]:
+        """The ways from a form back to its lemmas, the commonest first."""
+        number = self._forms.get(form)
+        if number is None:
+            return ()
+        place = self._links.places[number]
+        links = self._read_links.get(place)
+        if links is None:
+            stored = self._links[number]
+            total = sum(WEIGHT_STEP**power for *_, power in stored)
+            links = [
+                (head, start, end, tail, tags, WEIGHT_STEP**power / total)
+                for head, start, end, tail, tags, power in stored
+            ]
+            self._read_links[place] = links
+        return links
+
+    def readings(self, form: str) -> list[tuple[str, str, float]]:
+        """The lemmas and tags of a form, the commonest first, each with its share of the form's uses."""
+        return [
+            (head + form[start:end] + tail, tags, share) for head, start, end, tail, tags, share in self.links(form)
+        ]
+
+    def lemmas_like(self, word: str) -> list[str]:
+        """The other lemmas that a word can stand for, if it was typed without accents or in another case."""
+        return self._spellings(self._lemmas, word)
+
+    def forms_like(self, word: str) -> list[str]:
+        """As `lemmas_like`, for forms."""
+        return self._spellings(self._forms, word)
+
+    def _spellings(self, trie: Trie, word: str) -> list[str]:
+        """Walk down the trie, trying each letter with every accent. An accent that was typed stays."""
+        starts = [""]
+        for typed in word:
+            bare = bare_letters(typed)
+            letters = self._letters.get(bare, ()) if bare == typed.casefold() else {typed, typed.lower(), typed.upper()}
+            longer = (start + letter for start in starts for letter in letters)
+            starts = [start for start in longer if next(trie.iterkeys(start), None)][:_MOST_SPELLINGS]
+            if not starts:
+                return []
+        return sorted(spelling for spelling in starts if spelling != word and spelling in trie)
