@@ -2,47 +2,64 @@
 
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, fields, replace
+from functools import partial
 from html import escape
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from reinflect.api.slots import Slots
+from reinflect.grammar.words import Source
 from reinflect.system import Guess
 
-Source = Literal["given", "override", "exception", "training", "network"]
+if TYPE_CHECKING:
+    from reinflect.rules.precedents import Precedent
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)  # a frozen one takes four times as long to make
 class Answer:
     """One inflected form. `str()` gives the form alone."""
 
     lemma: str
     tags: str  # as the model spells them
-    form: str  # empty where the word has no such form
+    form: str  # empty where the word has no such form, or where there is an `error`
     confidence: float  # the network's probability, or 1 for a listed form
     source: Source
     variants: tuple[str, ...] = ()  # other forms that are right too
     _search: Callable[[], tuple[Guess, ...]] = field(default=tuple, repr=False, compare=False)
+    known: bool = True  # whether the model or the user lists the lemma
+    error: str = ""  # why a row of a batch could not be answered
+    note: str = ""  # what a person should know before trusting the form
+    _explain: Callable[[], tuple["Precedent", ...]] = field(default=tuple, repr=False, compare=False)
 
-    @cached_property
+    @property
     def alternatives(self) -> tuple[Guess, ...]:
         """The network's next guesses, in case the form is wrong. They take a wider search, made on first use."""
-        return self._search()
+        found = self._search()
+        self._search = partial(tuple, found)
+        return found
 
-    def __getstate__(self) -> dict[str, Any]:
-        """A copy or a pickle holds the alternatives, and not the model that finds them."""
-        return vars(self) | {"alternatives": self.alternatives, "_search": tuple}
+    @property
+    def like(self) -> tuple["Precedent", ...]:
+        """Known words that change in the same way as this guessed one."""
+        return self._explain()
+
+    def __reduce__(self) -> tuple[type["Answer"], tuple[object, ...]]:
+        """A copy or a pickle holds the alternatives and precedents, and not the model that finds them."""
+        whole = replace(self, _search=partial(tuple, self.alternatives), _explain=partial(tuple, self.like))
+        return Answer, tuple(getattr(whole, own.name) for own in fields(whole))
 
     def __str__(self) -> str:
         return self.form
 
     def to_json(self) -> dict[str, Any]:
+        """`known`, `error`, `note` and `like` are there only where they have something to say."""
         plain = {name: getattr(self, name) for name in ("lemma", "tags", "form", "confidence", "source")}
-        return plain | {
-            "variants": list(self.variants),
-            "alternatives": [guess._asdict() for guess in self.alternatives],
-        }
+        plain["variants"] = list(self.variants)
+        plain["alternatives"] = [guess._asdict() for guess in self.alternatives]
+        if not self.known:
+            plain["known"] = False
+        remarks = {"error": self.error, "note": self.note, "like": [word._asdict() for word in self.like]}
+        return plain | {name: remark for name, remark in remarks.items() if remark}
 
 
 class Analysis(NamedTuple):

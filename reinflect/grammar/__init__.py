@@ -1,0 +1,1 @@
+"""A language's grammar above the single word, as data: compound tenses, pronouns, phrases, acronyms and names."""
