@@ -6,25 +6,29 @@ from dataclasses import replace
 from pathlib import Path
 
 from reinflect.core.errors import ReinflectError
-from reinflect.core.files import atomic, refuse_overwrite
+from reinflect.core.files import atomic, check_replaceable, refuse_overwrite
 from reinflect.formats.grids import Filling, Position, escaped
 from reinflect.formats.sheets import Cell, Sheet
 from reinflect.formats.side_file import format_guesses, side_path
 from reinflect.formats.text import is_workbook
 
 
-def check_output(sheet: Sheet, output: str | Path) -> None:
+def check_output(sheet: Sheet, output: str | Path, force: bool = False) -> None:
     """Refuse, before any work is done, an output that cannot hold the sheet and the marks of its guesses."""
     if str(output) == "-" or Path(output).is_dir():
         raise ReinflectError(f"-o takes the name of a file, not {str(output)!r}.")
     if not sheet.dialect and not is_workbook(output):
         raise ReinflectError(f"{sheet.path} is a workbook, so the output must be named *.xlsx, not {output}.")
     refuse_overwrite(output, [sheet.path, side_path(sheet.path)])
+    check_replaceable(output, force)
     if not is_workbook(output):
+        check_replaceable(side_path(output), force)
         refuse_overwrite(side_path(output), [sheet.path, side_path(sheet.path)])
 
 
-def write_sheet(sheet: Sheet, output: str | Path | None, fillings: Mapping[Cell, Filling], marks: bool = False) -> None:
+def write_sheet(
+    sheet: Sheet, output: str | Path | None, fillings: Mapping[Cell, Filling], marks: bool = False, force: bool = False
+) -> None:
     """Write a workbook if `output` is named so, or else text (None is standard output).
 
     With `marks`, a text file gets a side file that lists the guesses.
@@ -36,7 +40,7 @@ def write_sheet(sheet: Sheet, output: str | Path | None, fillings: Mapping[Cell,
     if output and is_workbook(output):
         from reinflect.formats.workbooks import write_workbook
 
-        write_workbook(output, sheet.grids[0] if sheet.dialect else Path(sheet.path), changes)
+        write_workbook(output, sheet.grids[0] if sheet.dialect else Path(sheet.path), changes, force)
         return
     dialect = sheet.dialect
     assert dialect, "a workbook is written as a workbook"
@@ -49,11 +53,11 @@ def write_sheet(sheet: Sheet, output: str | Path | None, fillings: Mapping[Cell,
     if output is None or str(output) == "-":
         sys.stdout.write(dialect.format(rows))
         return
-    with atomic(output) as partial:
+    with atomic(output, force) as partial:
         partial.write_bytes(_encoded(dialect.format(rows), sheet))
         if marks:  # first, so that no guess is ever on disk unmarked
             guesses = ((sheet.address(cell), cell.query(), new) for cell, new in fillings.items() if new.text)
-            with atomic(side_path(output)) as side:
+            with atomic(side_path(output), force) as side:
                 side.write_bytes(_encoded(format_guesses(guesses, dialect), sheet))
 
 

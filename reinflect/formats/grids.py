@@ -47,6 +47,8 @@ class Filling(NamedTuple):
     text: str
     confidence: float | None = None
     alternatives: str = ""
+    reason: str = ""
+    found: bool = False
 
 
 def column_letters(column: int) -> str:

@@ -61,7 +61,9 @@ class TabFile:
                 raise ReinflectError(f"{self.name}:{number}: {error}.{advice}") from None
 
 
-def open_source(path: str | Path, encoding: str = "utf-8", *, editable: bool = False) -> TabFile | Sheet:
+def open_source(
+    path: str | Path, encoding: str = "utf-8", *, editable: bool = False, lemma_column: str | None = None
+) -> TabFile | Sheet:
     """A workbook or a CSV file by its name, a table under a header by its first lines, and else tab-separated rows.
 
     With `editable` these come as a sheet too.
@@ -86,7 +88,14 @@ def open_source(path: str | Path, encoding: str = "utf-8", *, editable: bool = F
     return TabFile(name, text)
 
 
-def read(path: str | Path, encoding: str = "utf-8", *, attested: bool = False, trim: bool = True) -> list[Row]:
+def read(
+    path: str | Path,
+    encoding: str = "utf-8",
+    *,
+    attested: bool = False,
+    trim: bool = True,
+    lemma_column: str | None = None,
+) -> list[Row]:
     """The rows of a tab-separated file, a CSV file or a workbook; `-` is standard input.
 
     A tab-separated row without a form has an empty one. `attested` leaves such rows out, and with them the guesses
@@ -95,7 +104,14 @@ def read(path: str | Path, encoding: str = "utf-8", *, attested: bool = False, t
     return list(stream(path, encoding, attested=attested, trim=trim))
 
 
-def stream(path: str | Path, encoding: str = "utf-8", *, attested: bool = False, trim: bool = True) -> Iterator[Row]:
+def stream(
+    path: str | Path,
+    encoding: str = "utf-8",
+    *,
+    attested: bool = False,
+    trim: bool = True,
+    lemma_column: str | None = None,
+) -> Iterator[Row]:
     """The rows that `read` gives, without holding a tab-separated file in memory."""
     source = open_source(path, encoding)
     if isinstance(source, Sheet):
@@ -104,7 +120,7 @@ def stream(path: str | Path, encoding: str = "utf-8", *, attested: bool = False,
     return (row for _, _, row in source.entries(trim) if row.form or not attested)
 
 
-def read_sheet(path: str | Path, encoding: str = "utf-8") -> Sheet:
+def read_sheet(path: str | Path, encoding: str = "utf-8", lemma_column: str | None = None) -> Sheet:
     """Any file of rows as cells that can be filled in."""
     source = open_source(path, encoding, editable=True)
     assert isinstance(source, Sheet)

@@ -129,7 +129,9 @@ def _unmark(cell: Any) -> None:
             cell.fill = PatternFill()
 
 
-def write_workbook(path: str | Path, source: Path | Grid, fillings: Sequence[Mapping[Position, Filling]]) -> None:
+def write_workbook(
+    path: str | Path, source: Path | Grid, fillings: Sequence[Mapping[Position, Filling]], force: bool
+) -> None:
     """Write a copy of a workbook, or a new one from the grid of a CSV file, with each sheet's fillings."""
     if isinstance(source, Path):
         book = _open(source, rich_text=True)
@@ -148,7 +150,7 @@ def write_workbook(path: str | Path, source: Path | Grid, fillings: Sequence[Map
                 _unmark(cell)
         for (row, column), filling in changes.items():
             _fill(sheet.cell(row + 1, column + 1), filling)
-    with atomic(path) as partial:
+    with atomic(path, force) as partial:
         packed = io.BytesIO()  # openpyxl leaves its archive open when the disk fills, and it then fails again at exit
         book.save(packed)
         partial.write_bytes(packed.getvalue())

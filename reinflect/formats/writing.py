@@ -13,14 +13,14 @@ from reinflect.formats.text import is_workbook
 
 
 @contextmanager
-def text_output(path: str | Path | None) -> Iterator[TextIO]:
+def text_output(path: str | Path | None, force: bool = False) -> Iterator[TextIO]:
     """A UTF-8 file that replaces `path` once the block has finished, or standard output for `-` and None."""
     if path is None or str(path) == "-":
         yield sys.stdout
     elif is_workbook(path):
         raise ReinflectError(f"These rows are written as tab-separated text, so name the output *.tsv, not {path}.")
     else:
-        with atomic(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
+        with atomic(path, force) as partial, partial.open("w", encoding="utf-8", newline="") as file:
             yield file
 
 
@@ -32,8 +32,10 @@ def tab_line(cells: Sequence[str]) -> str:
     return line + "\n"
 
 
-def write_rows(path: str | Path | None, rows: Iterable[Row], columns: Sequence[str] = Row._fields) -> None:
+def write_rows(
+    path: str | Path | None, rows: Iterable[Row], columns: Sequence[str] = Row._fields, force: bool = False
+) -> None:
     """Write rows atomically. `columns` picks and orders them: `["lemma", "tags", "form"]`, or `["form"]` for words."""
     order = [Row._fields.index(column) for column in columns]
-    with text_output(path) as file:
+    with text_output(path, force) as file:
         file.writelines(tab_line([row[index] for index in order]) for row in rows)
