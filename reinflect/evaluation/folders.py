@@ -6,15 +6,29 @@ import re
 from collections import defaultdict
 from pathlib import Path
 from statistics import fmean
+from typing import Literal, TypedDict
 
 from reinflect.core.errors import ReinflectError
-from reinflect.evaluation.metrics import Scores
 from reinflect.evaluation.official import DEFAULT, Rules, average, find_rules
+from reinflect.evaluation.scores import Scores
 from reinflect.evaluation.scoring import evaluate, rounded
 
 
-def evaluate_folders(gold: Path, predicted: Path, rules: str | None, encoding: str = "utf-8") -> Scores:
-    """The scores of each prediction file under `files`, and the edition's average for each size under `averages`."""
+class Average(TypedDict):
+    average: Literal["micro", "macro"]
+    files: int
+    items: int
+    form_accuracy: float
+    levenshtein: float
+
+
+class FolderScores(TypedDict):
+    files: dict[str, Scores]  # by the path of each prediction file
+    averages: dict[str, Average]  # by training size
+
+
+def evaluate_folders(gold: Path, predicted: Path, rules: str | None, encoding: str = "utf-8") -> FolderScores:
+    """The scores of each prediction file, and the edition's average for each size."""
     chosen = find_rules(rules)
     if chosen is DEFAULT or not (gold.is_dir() and predicted.is_dir()):
         raise ReinflectError("Give two files, or two folders with --rules to name the edition whose files they hold.")
@@ -52,11 +66,13 @@ def _companion(folder: Path, template: str, parts: dict[str, str], prediction: P
     return found[0] if found else None
 
 
-def _average(scores: list[Scores], rules: Rules) -> Scores:
+def _average(scores: list[Scores], rules: Rules) -> Average:
     items = [score["items"] for score in scores]
-    means = {
-        "form_accuracy": average(scores, rules.name),
-        "levenshtein": fmean([score["levenshtein"] for score in scores], items if rules.pooled else None),
+    distance = fmean([score["levenshtein"] for score in scores], items if rules.pooled else None)
+    return {
+        "average": "micro" if rules.pooled else "macro",
+        "files": len(scores),
+        "items": sum(items),
+        "form_accuracy": rounded(average(scores, rules.name), rules),
+        "levenshtein": rounded(distance, rules),
     }
-    kind = "micro" if rules.pooled else "macro"
-    return {"average": kind, "files": len(scores), "items": sum(items), **rounded(means, rules)}

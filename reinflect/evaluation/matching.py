@@ -6,6 +6,8 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from rapidfuzz.distance import Levenshtein
+
 from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import Row
 from reinflect.core.tables import item, nfc
@@ -36,6 +38,14 @@ class Matched:
         for index in self.variants:
             right[index] = self.guesses[index] in self.golds(index)
         return right
+
+    @cached_property
+    def wrong(self) -> list[int]:
+        return [index for index, right in enumerate(self.right) if not right]
+
+    def nearest(self, index: int) -> tuple[int, str]:
+        """The distance from an item's guess to its nearest gold variant, and that variant."""
+        return min((Levenshtein.distance(self.guesses[index] or "", gold), gold) for gold in self.golds(index))
 
     @property
     def missing(self) -> list[Row]:

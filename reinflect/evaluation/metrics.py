@@ -1,19 +1,16 @@
 """Figures from matched items. Accuracies are percentages."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import compress
-from typing import Any
-
-from rapidfuzz.distance import Levenshtein
 
 from reinflect.core.rows import Row
 from reinflect.core.schema import part_of_speech
 from reinflect.core.tables import item, table_key
-from reinflect.evaluation.matching import Matched
+from reinflect.evaluation.matching import Matched, key_of
 from reinflect.evaluation.official import Rules
+from reinflect.evaluation.scores import Scores, Share
 
-Scores = dict[str, Any]
 _WHOLE_TABLES = 0.9  # tables with this share of their slots are whole; some lemmas are defective
 
 
@@ -21,22 +18,13 @@ def percent(part: float, whole: float) -> float:
     return 100 * part / whole if whole else 0.0
 
 
-def _wrong(found: Matched) -> list[int]:
-    return [index for index, right in enumerate(found.right) if not right]
-
-
-def _nearest(found: Matched, index: int) -> tuple[int, str]:
-    """The distance from an item's guess to its nearest gold variant, and that variant."""
-    return min((Levenshtein.distance(found.guesses[index] or "", gold), gold) for gold in found.golds(index))
-
-
 def form_scores(found: Matched, rules: Rules) -> Scores:
     """Accuracy and mean edit distance; for 2016 also its relative distance and mean reciprocal rank."""
-    items, correct, wrong = len(found.rows), sum(found.right), _wrong(found)
+    items, correct, wrong = len(found.rows), sum(found.right), found.wrong
     if rules.match == "tokens":  # that script adds no distance for a missing guess
         wrong = [index for index in wrong if found.guesses[index] is not None]
-    nearest = [_nearest(found, index) for index in wrong]
-    scores = {
+    nearest = [found.nearest(index) for index in wrong]
+    scores: Scores = {
         "items": items,
         "correct": correct,
         "form_accuracy": percent(correct, items),
@@ -59,7 +47,7 @@ def table_scores(found: Matched, rules: Rules, given: Sequence[Row], unrepeated:
     for row in given:
         if rules.repeats_given or key(row) in slots:
             slots[key(row)].append(row.tags)
-    spoiled = {key(found.rows[index]) for index in _wrong(found)} | set(map(key, unrepeated))
+    spoiled = {key(found.rows[index]) for index in found.wrong} | set(map(key, unrepeated))
     shapes = Counter((table[1:], frozenset(tags)) for table, tags in slots.items())
     return {
         "table_accuracy": percent(len(slots) - len(spoiled), len(slots)),
@@ -85,7 +73,7 @@ def _sampled(shapes: Counter[tuple[tuple[str, ...], frozenset[str]]]) -> bool:
     return held < _WHOLE_TABLES * possible
 
 
-def _shares(totals: Counter[str], rights: Counter[str]) -> dict[str, Scores]:
+def _shares(totals: Counter[str], rights: Counter[str]) -> dict[str, Share]:
     return {name: {"items": total, "accuracy": percent(rights[name], total)} for name, total in totals.items()}
 
 
@@ -104,23 +92,38 @@ def breakdowns(found: Matched, rules: Rules) -> Scores:
         tags = list(compress(tags, (guess is not None for guess in found.guesses)))
     totals = Counter(tags)
     names: dict[frozenset[str], str] = {}
-    groupings: dict[str, Callable[[str], str]] = {
-        "by_pos": lambda tags: part_of_speech(tags) or "other",
-        "by_slot": lambda tags: names.setdefault(item(Row("", "", tags))[1], tags.partition(";FROM(")[0]),
+
+    def grouped(name: Callable[[str], str]) -> dict[str, Share]:
+        return _shares(_regrouped(totals, name), _regrouped(rights, name))
+
+    return {
+        "by_pos": grouped(lambda tags: part_of_speech(tags) or "other"),
+        "by_slot": grouped(lambda tags: names.setdefault(item(Row("", "", tags))[1], tags.partition(";FROM(")[0])),
     }
-    return {key: _shares(_regrouped(totals, name), _regrouped(rights, name)) for key, name in groupings.items()}
 
 
-def by_seen(found: Matched, train: Iterable[Row], rules: Rules) -> dict[str, Scores]:
+def token_scores(found: Matched, gold: Iterable[Row], counts: Mapping[Row, float], rules: Rules) -> Scores:
+    """Accuracy with each item weighted by the counts of its gold rows. Empty if none of them has a count."""
+    key = key_of(rules)
+    by_item: defaultdict[object, float] = defaultdict(float)
+    for row in dict.fromkeys(gold):
+        by_item[key(row)] += counts.get(row, 0)
+    weights = [by_item[key(row)] for row in found.rows]
+    if not any(weights):
+        return {}
+    return {"token_accuracy": percent(sum(compress(weights, found.right)), sum(weights)), "tokens": sum(weights)}
+
+
+def by_seen(found: Matched, train: Iterable[Row], rules: Rules) -> dict[str, Share]:
     """Accuracy by whether an item's lemma, its tags, both or neither occur in training."""
     parts: Callable[[Row], tuple[str, object]] = (
         item if rules.match == "features" else lambda row: (row.lemma, row.tags)
     )
     seen = [parts(row) for row in train]
     lemmas, bundles = {lemma for lemma, _ in seen}, {tags for _, tags in seen}
-    names = ("both", "lemma", "tags", "neither")
-    groups = [names[2 * (lemma not in lemmas) + (tags not in bundles)] for lemma, tags in map(parts, found.rows)]
-    totals = Counter(dict.fromkeys(names, 0))
+    names = {(True, True): "both", (True, False): "lemma", (False, True): "tags", (False, False): "neither"}
+    groups = [names[lemma in lemmas, tags in bundles] for lemma, tags in map(parts, found.rows)]
+    totals = Counter(dict.fromkeys(names.values(), 0))
     totals.update(groups)
     return _shares(totals, Counter(compress(groups, found.right)))
 

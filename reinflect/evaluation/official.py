@@ -1,11 +1,12 @@
 """How each edition's own script scores, and how it names its files."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
-from typing import Any, Literal
+from typing import Literal
 
 from reinflect.core.errors import ReinflectError, suggest
+from reinflect.evaluation.scores import Scores
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,7 +80,7 @@ def find_rules(name: str | None) -> Rules:
     return RULES[name or DEFAULT.name]
 
 
-def average(scores: Sequence[Mapping[str, Any]], rules: str | None) -> float:
+def average(scores: Sequence[Scores], rules: str | None) -> float:
     """The accuracy over several files, micro or macro as the edition takes it."""
     if find_rules(rules).pooled:
         return 100 * sum(score["correct"] for score in scores) / sum(score["items"] for score in scores)

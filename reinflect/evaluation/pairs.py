@@ -10,11 +10,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 from statistics import fmean
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from reinflect.core.rows import MAX_LENGTH, Row
 from reinflect.core.tables import by_item
 from reinflect.core.tags import features
+from reinflect.evaluation.scores import PairScores
 from reinflect.system import Dataset, PairScorer
 
 KINDS = ("mismatched", "near_miss")
@@ -97,7 +98,7 @@ def best_threshold(trials: Sequence[tuple[float, float]]) -> float:
 
 def pair_accuracy(
     system: PairScorer, data: Dataset, test: Sequence[Row], test_known: Sequence[Row] = (), seed: int = 1
-) -> dict[str, float]:
+) -> PairScores:
     """The percentage of test pairs judged right, averaged over slots, for each of `KINDS`.
 
     Each kind has one threshold, chosen on `data.dev`; a kind with no dev or no test trial is left out. `seed` draws
@@ -116,7 +117,7 @@ def pair_accuracy(
         for good, bad in trials:
             right[_slot(good.tags)] += [scores[good] > threshold, scores[bad] <= threshold]
         accuracies[kind] = 100 * fmean(fmean(slot) for slot in right.values())
-    return accuracies
+    return cast(PairScores, accuracies)
 
 
 def _scores(system: PairScorer, trials: dict[str, list[Trial]], known: Sequence[Row]) -> dict[Row, float]:

@@ -1,18 +1,18 @@
 """Scoring predictions against gold."""
 
-import gc
 import hashlib
 import logging
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import TypeVar, cast
 
 from reinflect.core.errors import ReinflectError
-from reinflect.core.rows import Row
+from reinflect.core.rows import Row, Rows, as_rows
 from reinflect.evaluation import metrics
+from reinflect.evaluation.error_kinds import count_errors
 from reinflect.evaluation.matching import Matched, examples, key_of, match
-from reinflect.evaluation.metrics import Scores
 from reinflect.evaluation.official import DEFAULT, Rules, find_rules
+from reinflect.evaluation.scores import Scores
 from reinflect.formats.reading import read_words, stream
 from reinflect.formats.text import file_name
 
@@ -21,23 +21,11 @@ log = logging.getLogger(__name__)
 SCORER_VERSION = 1
 """Part of every signature. Raise it with any change that can alter a score."""
 
-Source = str | Path | Iterable[Row]
-"""A file, or its rows."""
+Source = str | Path | Rows
+"""A file, its rows, or a data frame."""
+T = TypeVar("T")
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Rows form no cycles, and searching a million of them for some takes a third of the time."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
-
-
-@_collector_paused()
 def evaluate(
     gold: Source,
     predicted: Source,
@@ -45,22 +33,25 @@ def evaluate(
     rules: str | None = None,
     train: Source | None = None,
     given: Source = (),
+    counts: Mapping[Row, float] | None = None,
     hyphenation: bool = False,
     encoding: str = "utf-8",
 ) -> Scores:
     """Score predictions. The result is what `reinflect evaluate --json` prints.
 
     By default rows match on lemma and feature set, text is compared in NFC, any gold variant is right, and an empty or
-    missing guess is wrong. `rules` names an edition whose script to follow instead. `train` adds the breakdown by seen
-    lemma and tags. `given` holds the cells that table completion shows to the system, which are not scored.
+    missing guess is wrong. `rules` names an edition whose script to follow instead. `train` adds the breakdowns by seen
+    lemma and tags and by kind of error. `given` holds the cells that table completion shows to the system, which are
+    not scored. `counts` says how often each gold row occurs in text, for accuracy by token.
     """
     chosen = find_rules(rules)
-    if hyphenation and (chosen is not DEFAULT or train is not None or given):
+    given_rows = list(rows_of(given, False, encoding))
+    if hyphenation and (chosen is not DEFAULT or train is not None or given_rows):
         raise ReinflectError("--rules, --train and --given are for inflection; leave them out with --hyphenation.")
-    if chosen.repeats_given and not given:
+    if chosen.repeats_given and not given_rows:
         raise ReinflectError(f"{chosen.name} leaves out the cells that were given: name the covered file with --given.")
-    answers, guesses = gold_rows(gold, hyphenation, encoding), rows_of(predicted, hyphenation, encoding)
-    shown = [row for row in rows_of(given, False, encoding) if row.form]
+    answers, (guesses,) = scored_rows(gold, [predicted], chosen, hyphenation, encoding)
+    shown = [row for row in given_rows if row.form]
     unrepeated: list[Row] = []
     if shown:
         key, guesses = key_of(chosen), list(guesses)
@@ -82,8 +73,12 @@ def evaluate(
     scores |= {"missing": len(found.missing), "extra": len(found.extra), "repeated": len(found.repeated)}
     if not hyphenation:
         scores |= metrics.breakdowns(found, chosen)
+    if counts:
+        scores |= metrics.token_scores(found, answers, counts, chosen)
     if train is not None:
-        scores["by_seen"] = metrics.by_seen(found, rows_of(train, False, encoding), chosen)
+        training = list(rows_of(train, False, encoding))
+        scores["by_seen"] = metrics.by_seen(found, training, chosen)
+        scores["by_error"] = count_errors(found, training, shown)
     return rounded(scores, chosen)
 
 
@@ -94,20 +89,31 @@ def source_name(source: Source, otherwise: str) -> str:
 def rows_of(source: Source, hyphenation: bool, encoding: str) -> Iterable[Row]:
     """The rows of a source, streamed. Spaces around a form are kept, since some editions count them as wrong."""
     if not isinstance(source, str | Path):
-        return (row if isinstance(row, Row) else Row(*row) for row in source)
+        return as_rows(source)
     return read_words(source, encoding) if hyphenation else stream(source, encoding, trim=False)
 
 
-def gold_rows(source: Source, hyphenation: bool, encoding: str) -> Sequence[Row]:
-    """The rows of a source that hold an answer."""
-    rows, name = list(rows_of(source, hyphenation, encoding)), source_name(source, "The gold")
+def scored_rows(
+    gold: Source, predicted: Sequence[Source], rules: Rules, hyphenation: bool, encoding: str
+) -> tuple[list[Row], list[Iterable[Row]]]:
+    """The gold rows that count, and each system's guesses.
+
+    An edition's script scores a gold row that has no form like any other. Our own rules leave it and its guess out.
+    """
+    rows, name = list(rows_of(gold, hyphenation, encoding)), source_name(gold, "The gold")
     blank = [row for row in rows if not row.form.strip()]
     if len(blank) == len(rows):
         raise ReinflectError(f"{name} holds no answers to score against.")
-    if blank:
-        log.warning(f"{name}: {len(blank):,} of {len(rows):,} rows have no form and are not scored: {examples(blank)}")
-        return [row for row in rows if row.form.strip()]
-    return rows
+    guesses = [rows_of(source, hyphenation, encoding) for source in predicted]
+    if not blank:
+        return rows, guesses
+    treatment = "are not scored" if rules is DEFAULT else f"count against any guess, as in {rules.name}"
+    log.warning(f"{name}: {len(blank):,} of {len(rows):,} rows have no form and {treatment}: {examples(blank)}")
+    if rules is not DEFAULT:
+        return rows, guesses
+    answers, key = [row for row in rows if row.form.strip()], key_of(rules)
+    unscored = set(map(key, blank)) - set(map(key, answers))
+    return answers, [[row for row in system if key(row) not in unscored] for system in guesses]
 
 
 def signature(gold: Iterable[Row], rules: Rules, hyphenation: bool) -> str:
@@ -123,18 +129,15 @@ def signature(gold: Iterable[Row], rules: Rules, hyphenation: bool) -> str:
 def mistakes(found: Matched) -> list[tuple[str, str, str, str]]:
     """Lemma, tags, gold variants and guess of each wrong item."""
     return [
-        (row.lemma, row.tags, " / ".join(found.golds(index)), found.guesses[index] or "")
-        for index, row in enumerate(found.rows)
-        if not found.right[index]
+        (found.rows[index].lemma, found.rows[index].tags, " / ".join(found.golds(index)), found.guesses[index] or "")
+        for index in found.wrong
     ]
 
 
-def rounded(scores: Scores, rules: Rules) -> Scores:
-    """Scores with as many decimals as the edition's script prints."""
-
-    def shown(value: object) -> object:
-        if isinstance(value, dict):
-            return {key: shown(inner) for key, inner in value.items()}
-        return round(value, rules.digits) if isinstance(value, float) and rules.digits else value
-
-    return {key: shown(value) for key, value in scores.items()}
+def rounded(figures: T, rules: Rules) -> T:
+    """Figures, at any depth, with as many decimals as the edition's script prints."""
+    if rules.digits and isinstance(figures, dict):
+        return cast(T, {key: rounded(value, rules) for key, value in figures.items()})
+    if rules.digits and isinstance(figures, float):
+        return cast(T, round(figures, rules.digits))
+    return figures

@@ -4,30 +4,63 @@ A lemma's forms are right or wrong together, so lemmas are resampled, not rows.
 """
 
 from collections import Counter
+from typing import Literal, TypedDict
 
 import numpy as np
 
 from reinflect.core.tables import nfc
 from reinflect.evaluation.matching import match
-from reinflect.evaluation.metrics import Scores, percent
+from reinflect.evaluation.metrics import percent
 from reinflect.evaluation.official import DEFAULT
-from reinflect.evaluation.scoring import Source, gold_rows, rows_of, signature, source_name
+from reinflect.evaluation.scoring import Source, scored_rows, signature, source_name
 
 RESAMPLES = 10_000
 _BATCH = 500  # resamples held in memory at once
 
 
-def compare(
+Right = Literal["neither", "first", "second", "both"]
+_RIGHT: dict[tuple[bool, bool], Right] = {
+    (False, False): "neither",
+    (True, False): "first",
+    (False, True): "second",
+    (True, True): "both",
+}
+
+
+class DifferingItem(TypedDict):
+    lemma: str
+    tags: str
+    gold: list[str]
+    first: str
+    second: str
+    right: Right
+
+
+class FileComparison(TypedDict):
+    """Two files of predictions under the default rules. The difference is the second less the first."""
+
+    items: int
+    lemmas: int
+    first_accuracy: float
+    second_accuracy: float
+    difference: float
+    interval: list[float]
+    p_value: float
+    signature: str
+    differences: list[DifferingItem]
+
+
+def compare_files(
     gold: Source, first: Source, second: Source, *, hyphenation: bool = False, encoding: str = "utf-8"
-) -> Scores:
+) -> FileComparison:
     """Both accuracies under the default rules, and the second minus the first with its 95% interval and p-value."""
-    answers = gold_rows(gold, hyphenation, encoding)
-    one, two = (match(answers, rows_of(source, hyphenation, encoding), DEFAULT) for source in (first, second))
+    answers, guesses = scored_rows(gold, [first, second], DEFAULT, hyphenation, encoding)
+    one, two = (match(answers, rows, DEFAULT) for rows in guesses)
     one.warn(source_name(first, "The first predictions"))
     two.warn(source_name(second, "The second predictions"))
     sizes = Counter(nfc(row.lemma) for row in one.rows)
     gains: Counter[str] = Counter()
-    differences = []
+    differences: list[DifferingItem] = []
     for index, row in enumerate(one.rows):
         if one.guesses[index] != two.guesses[index]:
             gains[nfc(row.lemma)] += two.right[index] - one.right[index]
@@ -38,7 +71,7 @@ def compare(
                     "gold": one.golds(index),
                     "first": one.guesses[index] or "",
                     "second": two.guesses[index] or "",
-                    "right": ("neither", "first", "second", "both")[one.right[index] + 2 * two.right[index]],
+                    "right": _RIGHT[one.right[index], two.right[index]],
                 }
             )
     lemmas = Counter((gains[lemma], size) for lemma, size in sizes.items())

@@ -1,4 +1,3 @@
-import gc
 import json
 import subprocess
 import sys
@@ -33,7 +32,6 @@ def test_forms_tables_and_distance():
     assert (scores["tables"], scores["table_accuracy"]) == (3, pytest.approx(200 / 3))
     assert scores["by_pos"] == {"N": {"items": 4, "accuracy": 75}, "V": {"items": 1, "accuracy": 100}}
     assert scores["by_slot"]["N;PL"] == {"items": 2, "accuracy": 50}
-    assert gc.isenabled()
 
 
 @pytest.mark.parametrize(
@@ -179,5 +177,66 @@ def test_any_rows_give_scores_or_a_message(gold, predicted, rules):
         return
     assert 0 <= scores["correct"] <= scores["items"] - scores["missing"] <= len(gold)
     assert sum(group["items"] for group in scores["by_seen"].values()) == scores["items"]
+    assert sum(scores["by_error"].values()) == scores["items"] - scores["correct"]
     assert (scores["table_accuracy"] == 100) == (scores["form_accuracy"] == 100)
     json.dumps(scores, allow_nan=False)
+
+
+def test_data_frames_stand_for_rows():
+    pandas = pytest.importorskip("pandas")
+    gold, guessed = pandas.DataFrame(GOLD), pandas.DataFrame(GUESSED)[["tags", "lemma", "form"]]
+    assert evaluate(gold, guessed, train=gold, given=gold[:1]) == evaluate(GOLD, GUESSED, train=GOLD, given=GOLD[:1])
+
+
+def test_counts_weigh_items_and_add_up_over_variants():
+    gold = [*GOLD, Row("luz", "lúces", "N;PL")]
+    scores = evaluate(gold, GUESSED, counts={GOLD[0]: 90, GOLD[3]: 6, gold[5]: 4})
+    assert (scores["form_accuracy"], scores["token_accuracy"], scores["tokens"]) == (80, 90, 100)
+    assert "token_accuracy" not in evaluate(GOLD, GUESSED, counts={Row("sol", "soles", "N;PL"): 5})
+
+
+@pytest.mark.parametrize(
+    ("rules", "items"), [(None, 4), ("sigmorphon2020", 5), ("sigmorphon2020-lines", 5), ("sigmorphon2022", 5)]
+)
+def test_a_gold_row_without_a_form_counts_only_where_the_script_counts_it(rules, items):
+    scores = evaluate([GOLD[0]._replace(form=""), *GOLD[1:]], GOLD, rules=rules)
+    assert (scores["items"], scores["correct"], scores["extra"]) == (items, 4, 0)
+
+
+def test_a_gold_row_that_the_covered_file_does_not_ask_for_is_missing():
+    scores = evaluate([GOLD[0]._replace(lemma="cat"), *GOLD[1:]], GOLD, rules="sigmorphon2021")
+    assert (scores["form_accuracy"], scores["missing"], scores["extra"]) == (80, 1, 1)
+
+
+VERBS = [
+    (stem + vowel + "r", stem + ending, tags)
+    for stem, vowel in (("cant", "a"), ("salt", "a"), ("com", "e"), ("beb", "e"))
+    for ending, tags in (("o", "V;1;SG"), (vowel + "s", "V;2;SG"), (vowel + "mos", "V;1;PL"))
+]
+
+
+@pytest.mark.parametrize("direction", [1, -1], ids=["suffixes", "prefixes"])
+@pytest.mark.parametrize(
+    ("lemma", "gold", "guess", "kind"),
+    [
+        ("enviar", "envías", "envias", "diacritics"),
+        ("temer", "temes", "temer", "unchanged_lemma"),
+        ("temer", "temes", "tememos", "other_slot"),
+        ("temer", "temes", "temas", "other_class"),
+        ("regar", "riegas", "regas", "stem"),
+        ("pagar", "pagas", "piagas", "stem"),
+        ("temer", "temes", "temxx", "other"),
+        ("temer", "temes", "", "other"),
+    ],
+)
+def test_errors_by_kind(direction, lemma, gold, guess, kind):
+    def turned(rows):
+        return [(lemma[::direction], form[::direction], tags) for lemma, form, tags in rows]
+
+    scores = evaluate(turned([(lemma, gold, "V;2;SG")]), turned([(lemma, guess, "V;2;SG")]), train=turned(VERBS))
+    assert {name: count for name, count in scores["by_error"].items() if count} == {kind: 1}
+
+
+def test_an_irregular_form_of_another_slot_is_known_from_the_gold():
+    gold = [("ser", "soy", "V;1;SG"), ("ser", "eres", "V;2;SG")]
+    assert evaluate(gold, [gold[0], ("ser", "soy", "V;2;SG")], train=VERBS)["by_error"]["other_slot"] == 1

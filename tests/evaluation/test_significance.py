@@ -1,6 +1,6 @@
 import pytest
 
-from reinflect.evaluation.significance import compare
+from reinflect.evaluation.significance import compare_files as compare
 
 
 def rows(lemmas, slots, wrong=0):

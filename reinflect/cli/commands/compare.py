@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from reinflect.cli.common import AsJson, Encoding
-from reinflect.cli.scores import Gold, Hyphenation, aligned, counted
+from reinflect.cli.scores import Gold, Hyphenation, counted
+from reinflect.core.columns import aligned
 
 _LEVEL = 0.05
 
@@ -24,7 +25,7 @@ def compare(
     """Test whether two systems differ, resampling by lemma, and list the items where they do."""
     from reinflect.evaluation import significance
 
-    found = significance.compare(gold, first, second, hyphenation=hyphenation, encoding=encoding)
+    found = significance.compare_files(gold, first, second, hyphenation=hyphenation, encoding=encoding)
     if as_json:
         print(json.dumps(found, ensure_ascii=False, indent=1))
         return
@@ -42,8 +43,11 @@ def compare(
     )
     decisive_first = sorted(found["differences"], key=lambda item: item["right"] in ("neither", "both"))
     columns = ["lemma", "tags", "gold", "first", "second", "right"]
-    rows = [[(item | {"gold": " / ".join(item["gold"])})[key] for key in columns] for item in decisive_first[:show]]
+    rows = [
+        [item["lemma"], item["tags"], " / ".join(item["gold"]), item["first"], item["second"], item["right"]]
+        for item in decisive_first[:show]
+    ]
     if rows:
-        print(aligned([columns, *rows], left=len(columns)))
+        print(aligned([columns, *rows], left=None))
     if right.total() > show:
         print(f"{right.total() - show:,} more; --show N or --json lists them.")

@@ -1,18 +1,23 @@
 """`reinflect evaluate`."""
 
 import json
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from reinflect.cli.common import AsJson, Encoding
-from reinflect.cli.scores import Gold, Hyphenation, aligned, counted, figure
+from reinflect.cli.scores import Gold, Hyphenation, counted, figure
+from reinflect.core.columns import aligned
 from reinflect.core.errors import ReinflectError
+from reinflect.evaluation.scores import Scores
+
+if TYPE_CHECKING:
+    from reinflect.evaluation.folders import FolderScores
 
 _LABELS = {
     "form_accuracy": "Form accuracy",
+    "token_accuracy": "Token accuracy",
     "table_accuracy": "Table accuracy",
     "levenshtein": "Levenshtein",
     "normalized_levenshtein": "Normalised Levenshtein",
@@ -32,7 +37,8 @@ def evaluate(
         str | None, typer.Option(metavar="EDITION", help="Score as this edition's script does, such as conll2018.")
     ] = None,
     train: Annotated[
-        str | None, typer.Option(metavar="FILE", help="The training file, for scores by seen lemma and tags.")
+        str | None,
+        typer.Option(metavar="FILE", help="The training file, for scores by seen lemma and tags, and kinds of error."),
     ] = None,
     given: Annotated[
         str | None, typer.Option(metavar="FILE", help="The cells given in table completion, which are not scored.")
@@ -48,20 +54,25 @@ def evaluate(
 
     if [gold, predicted, train, given].count("-") > 1:
         raise ReinflectError("Only one of the files can be standard input.")
+    digits = find_rules(rules).digits or 2
     if Path(gold).is_dir() or Path(predicted).is_dir():
         if train or given or hyphenation:
             raise ReinflectError("--train, --given and --hyphenation go with two files, not with folders.")
-        scores, show = evaluate_folders(Path(gold), Path(predicted), rules, encoding), _folder_report
-    else:
-        scores = scoring.evaluate(
-            gold, predicted, rules=rules, train=train, given=given or (), hyphenation=hyphenation, encoding=encoding
-        )
-        show = _report
-    print(json.dumps(scores, ensure_ascii=False, indent=1) if as_json else show(scores, find_rules(rules).digits or 2))
+        folders = evaluate_folders(Path(gold), Path(predicted), rules, encoding)
+        print(json.dumps(folders, ensure_ascii=False, indent=1) if as_json else _folder_report(folders, digits))
+        return
+    scores = scoring.evaluate(
+        gold, predicted, rules=rules, train=train, given=given or (), hyphenation=hyphenation, encoding=encoding
+    )
+    print(json.dumps(scores, ensure_ascii=False, indent=1) if as_json else _report(scores, digits))
 
 
-def _report(scores: Mapping[str, Any], digits: int) -> str:
+def _report(scores: Scores, digits: int) -> str:
+    from reinflect.evaluation.error_kinds import KINDS
+
     notes = dict.fromkeys(("form_accuracy", "word_accuracy"), f"{scores['correct']:,} of {scores['items']:,}")
+    if "tokens" in scores:
+        notes["token_accuracy"] = f"items weighted by their counts, {scores['tokens']:,.10g} in all"
     if "tables" in scores:
         notes["table_accuracy"] = counted(scores["tables"], "table")
         if scores["sampled_tables"]:
@@ -82,16 +93,19 @@ def _report(scores: Mapping[str, Any], digits: int) -> str:
         rows = [[name, f"{part['items']:,}", figure(part, "accuracy", digits)] for name, part in group.items()]
         if rows:
             parts.append(aligned([[title, "items", "accuracy"], *rows]))
+    if errors := {KINDS[kind]: count for kind, count in scores.get("by_error", {}).items() if count}:
+        rows = [[kind, f"{count:,}", f"{100 * count / sum(errors.values()):.1f}"] for kind, count in errors.items()]
+        parts.append(aligned([["Kind of error", "items", "% of errors"], *rows]))
     return "\n\n".join([*parts, f"Signature: {scores['signature']}"])
 
 
-def _folder_report(scores: Mapping[str, Any], digits: int) -> str:
+def _folder_report(scores: "FolderScores", digits: int) -> str:
     averages = {
         f"{size}: {mean['average']} average of {counted(mean['files'], 'file')}": mean
         for size, mean in scores["averages"].items()
     }
     rows = [
         [name, f"{part['items']:,}", figure(part, "form_accuracy", digits), figure(part, "levenshtein", digits)]
-        for name, part in (scores["files"] | averages).items()
+        for name, part in (*scores["files"].items(), *averages.items())
     ]
     return aligned([["File", "items", "accuracy", "distance"], *rows])
