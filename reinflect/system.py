@@ -9,7 +9,7 @@ from functools import cache
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Literal, NamedTuple, Protocol, Self, get_args, runtime_checkable
+from typing import Any, Literal, NamedTuple, Protocol, Self, get_args, runtime_checkable
 
 from reinflect.core.errors import ReinflectError, suggest
 from reinflect.core.rows import Row
@@ -86,6 +86,22 @@ class PairScorer(Protocol):
 
 
 @runtime_checkable
+class Hyphenating(Protocol):
+    """A system that hyphenates faster when no probabilities are wanted."""
+
+    def hyphenate(self, words: Sequence[str]) -> list[str]:
+        """Each word written `hy-phen-at-ed`."""
+
+
+@runtime_checkable
+class Forgetful(Protocol):
+    """A system that can do without its training forms."""
+
+    def without_forms(self) -> Self:
+        """A copy from which no training word can be read."""
+
+
+@runtime_checkable
 class Configurable(Protocol):
     """A system that can judge its settings before any training."""
 
@@ -102,6 +118,7 @@ class Facts:
     slots: Sequence[str] = ()  # the bundles that it trained on
     known: Sequence[Row] = ()  # the training forms that it holds
     details: Mapping[str, object] = field(default_factory=dict)  # JSON for `result.json`: settings, device, curves
+    extras: Mapping[str, Any] = field(default_factory=dict)  # the profile and statistics in a file of format 1 or 2
 
 
 def facts(system: System) -> Facts:
@@ -114,6 +131,7 @@ class Traits(NamedTuple):
 
     kinds: tuple[Kind, ...]
     ensemble: bool  # it trains by our recipe, so it takes `members` and `holdout`, and can share a batched program
+    uses_extra: bool  # it learns from other languages' rows in `Dataset.extra`
 
 
 class _BuiltIn(NamedTuple):
@@ -122,9 +140,11 @@ class _BuiltIn(NamedTuple):
     code: tuple[str, ...]  # the folders whose source decides its answers
 
 
-_INFLECTS, _HYPHENATES = Traits(("inflection",), False), Traits(("hyphenation",), False)
+_INFLECTS = Traits(("inflection",), ensemble=False, uses_extra=False)
+_HYPHENATES = _INFLECTS._replace(kinds=("hyphenation",))
+_OURS = Traits(KINDS, ensemble=True, uses_extra=True)
 _BUILT_IN = {
-    DEFAULT_SYSTEM: _BuiltIn("reinflect.neural.system:Transducer", Traits(KINDS, True), ("neural", "rules")),
+    DEFAULT_SYSTEM: _BuiltIn("reinflect.neural.system:Transducer", _OURS, ("neural", "rules")),
     "affix": _BuiltIn("reinflect.baselines.affix:Affix", _INFLECTS, ("baselines", "rules")),
     "suffix-lstm": _BuiltIn("reinflect.baselines.suffix_lstm:SuffixLstm", _INFLECTS, ("baselines", "neural", "rules")),
     "window": _BuiltIn("reinflect.baselines.window:Window", _HYPHENATES, ("baselines", "neural")),
@@ -172,8 +192,9 @@ def _module_in(path: Path) -> object:
 def traits(name: str) -> Traits:
     if name in _BUILT_IN:
         return _BUILT_IN[name].traits
-    kind = getattr(find_system(name), "kind", None)
-    return Traits((kind,) if kind else KINDS, False)
+    system = find_system(name)
+    kind = getattr(system, "kind", None)
+    return Traits((kind,) if kind else KINDS, ensemble=False, uses_extra=getattr(system, "uses_extra", True))
 
 
 def check_settings(name: str, kind: Kind, settings: Mapping[str, str]) -> None:

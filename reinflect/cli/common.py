@@ -14,6 +14,10 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Force = Annotated[
     bool, typer.Option("--force", help="Replace files that reinflect did not write, or that have changed since.")
 ]
+LemmaColumn = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The header of a sheet's lemma column, or `none` if it has no citation forms."),
+]
 EffortOption = Annotated[Effort, typer.Option(help="How long to train: quick for a first look, best for a submission.")]
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change one setting of the recipe. Repeatable.")

@@ -7,12 +7,14 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
 from importlib import import_module
 from multiprocessing.connection import Connection, wait
+from types import ModuleType
 from typing import Any
 
 from reinflect.core.hardware import DeviceHost, collect_seldom, pin
@@ -27,7 +29,12 @@ class Child:
         context = multiprocessing.get_context("spawn")  # JAX does not survive a fork
         self.connection, theirs = context.Pipe()
         self._process = context.Process(target=_live, args=(serve, theirs, *arguments))
-        self._process.start()
+        main = sys.modules["__main__"]
+        sys.modules["__main__"] = ModuleType("__main__")  # or the child would run the user's script again
+        try:
+            self._process.start()
+        finally:
+            sys.modules["__main__"] = main
         theirs.close()
 
     def stop(self, patience: float = 0) -> int | None:

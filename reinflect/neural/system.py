@@ -105,6 +105,9 @@ class Transducer:
         """Each word written `hy-phen-at-ed`."""
         return _in_chunks(self._hyphenator_for(words).hyphenate, words)
 
+    def without_forms(self) -> Self:
+        return replace(self, known=[])
+
     def save(self, path: Path) -> None:
         notes = {"slots": self.slots, "extras": self.extras, "details": self.details}
         storage.write(Path(path), self.inflector, self.hyphenator, self.known, **notes)
