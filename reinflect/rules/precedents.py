@@ -27,6 +27,14 @@ class Precedent(NamedTuple):
 @lru_cache(maxsize=1 << 17)
 def edits(word: str, form: str) -> Edits:
     """`pensar`, `pienso` gives `("", ""), ("", "i"), ("ar", "o")`, and so does `cerrar`, `cierro`."""
+    found = _edits_from_left(word, form)
+    if len(found) <= 2:
+        return found
+    mirrored = _edits_from_left(word[::-1], form[::-1])  # a prefix that begins like the word is one piece only so
+    return min(found, tuple((old[::-1], new[::-1]) for old, new in reversed(mirrored)), key=len)
+
+
+def _edits_from_left(word: str, form: str) -> Edits:
     found = []
     in_word = in_form = 0
     for block in Indel.opcodes(word, form).as_matching_blocks():  # the last block is empty, and stands at the end
