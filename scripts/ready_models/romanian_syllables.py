@@ -12,7 +12,7 @@ from ready_models.lexicon import labels
 _SHORTHANDS = {"V": "[aeiouăâîy]", "C": "[^aeiouăâîy]"}
 _VOWELS = re.compile(_SHORTHANDS["V"])
 _ONSET = re.compile(r"(?:[ckgs]h|[bcdfghptv][lr]|.)$")
-_LONG_CODA = re.compile("lpt|mp[tț]|nc[șțtv]|ndv|rct|rtf|stm|ngv(?=r)")
+_LONG_CODA = re.compile("lpt|mp[tț]|nc[șțtv]|ndv|rct|rbț|rt[^r]|st[^r]|ns[^t]$|njg|ngv(?=r)")
 
 
 def syllables(word: str, stem: int = 0) -> list[str]:
@@ -36,7 +36,7 @@ def _cut(word: str, start: int, end: int) -> int:
     """Where a syllable starts among the consonants between two vowels."""
     cluster = word[start:end]
     if len(cluster) > 2:
-        return start + (2 if _LONG_CODA.match(cluster) or word[:end].startswith("trans", start - 3) else 1)
+        return start + (2 if _LONG_CODA.match(cluster) else 1)
     onset = _ONSET.search(cluster)
     return start + onset.start() if onset else start
 
