@@ -1,6 +1,5 @@
 """What a model returns, and how it is shown."""
 
-import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import partial
@@ -8,6 +7,7 @@ from html import escape
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from reinflect.api.slots import Slots
+from reinflect.core.columns import aligned
 from reinflect.grammar.words import Source
 from reinflect.system import Guess
 
@@ -71,6 +71,12 @@ class Analysis(NamedTuple):
     source: Source
 
 
+class Readings(list[Analysis]):
+    """The analyses of one form of a batch."""
+
+    error: str = ""  # why the form could not be analysed
+
+
 class Table(Mapping[str, Answer]):
     """A lemma's answers by slot. It takes tags in any order or case, and renders as text and as HTML."""
 
@@ -101,7 +107,7 @@ class Table(Mapping[str, Answer]):
         ]
 
     def __repr__(self) -> str:
-        return columns(self._cells())
+        return aligned(self._cells(), left=None)
 
     def _repr_html_(self) -> str:
         def row(cells: Sequence[str], tag: str) -> str:
@@ -113,17 +119,3 @@ class Table(Mapping[str, Answer]):
             f"<table><caption>{escape(self.lemma)}</caption><thead>{row(head, 'th')}</thead>"
             f"<tbody>{''.join(row(cells, 'td') for cells in body)}</tbody></table>"
         )
-
-
-def columns(rows: Sequence[Sequence[str]]) -> str:
-    """Rows as text that lines up in a terminal."""
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)).rstrip()
-        for row in rows
-    )
-
-
-def _width(text: str) -> int:
-    visible = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Me", "Cf"))
-    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in visible)

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, Protocol
 
-Source = Literal["given", "override", "dictionary", "exception", "training", "grammar", "network"]
+from reinflect.dictionary.words import Entry
+
+Source = Literal["given", "override", "dictionary", "exception", "training", "grammar", "network", "none"]
 
 
 class Request(NamedTuple):
@@ -32,19 +34,6 @@ class Reading(NamedTuple):
     tags: str
     weight: float
     source: Source = "dictionary"
-
-
-class Entry(Protocol):
-    """A word of the dictionary."""
-
-    @property
-    def part(self) -> str: ...
-
-    @property
-    def gender(self) -> str: ...
-
-    @property
-    def frequency(self) -> float: ...
 
 
 class Words(Protocol):
