@@ -1,5 +1,6 @@
 """Tab-separated files whose columns a task names, read and written exactly as an edition has them."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,11 +11,16 @@ from reinflect.formats import text
 from reinflect.formats.layout import RowError, checked
 
 _SOURCE_TAGS = re.compile(r"(.*);FROM\((.*)\)")
+_BESIDE_THE_ROW = ("count", "ignored")  # columns that covered files and submissions need not have
 
 
 def check_columns(columns: Sequence[str]) -> None:
-    if sorted(columns) not in (sorted(Row._fields), sorted((*Row._fields, "source_tags"))):
-        raise ReinflectError("the key 'columns' takes lemma, form, tags and perhaps source_tags, once each.")
+    names = [name for name in columns if name != "ignored"]
+    if len(set(names)) < len(names) or set(names) - {"source_tags", "count"} != set(Row._fields):
+        raise ReinflectError(
+            "the key 'columns' takes lemma, form, tags and perhaps source_tags and count, once each. "
+            "Write 'ignored' for any other column."
+        )
 
 
 def lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -26,32 +32,58 @@ def lines(path: Path) -> Iterator[tuple[int, str]]:
 
 def read_columns(path: Path, columns: Sequence[str], covered: bool = False) -> list[Row]:
     """Rows, with source tags as a feature `FROM(...)`. A covered file may leave out the form or its column."""
-    layouts = {len(columns): columns}
+    return [row for row, _ in _read(path, columns, covered)]
+
+
+def read_numbers(path: Path, columns: Sequence[str]) -> dict[Row, float]:
+    """Each row's number in the column `count`, summed where a row is repeated."""
+    numbers: dict[Row, float] = {}
+    for row, number in _read(path, columns, covered=False):
+        numbers[row] = numbers.get(row, 0.0) + number
+    return numbers
+
+
+def _read(path: Path, columns: Sequence[str], covered: bool) -> Iterator[tuple[Row, float]]:
+    layouts = [columns]
     if covered:
-        layouts[len(columns) - 1] = [name for name in columns if name != "form"]
-    rows = []
+        plain = [name for name in columns if name not in _BESIDE_THE_ROW]
+        layouts += [plain, [name for name in plain if name != "form"]]
+    by_width = {len(layout): layout for layout in layouts}
     for number, line in lines(path):
         cells = line.split("\t")
-        if len(cells) not in layouts:
-            wanted = f"{len(columns)} tab-separated columns ({', '.join(columns)})"
-            raise ReinflectError(f"{path}:{number}: expected {wanted}, found {len(cells)}.")
-        named = dict(zip(layouts[len(cells)], cells, strict=True))
-        row = Row(named["lemma"], named.get("form", ""), named["tags"])
         try:
-            checked(row)
-            if "source_tags" in named:
-                checked(row._replace(tags=named["source_tags"]))
-            if not row.tags:
-                raise RowError("the row has no tags")
+            if len(cells) not in by_width:
+                wanted = f"{len(columns)} tab-separated columns ({', '.join(columns)})"
+                raise RowError(f"expected {wanted}, found {len(cells)}")
+            named = dict(zip(by_width[len(cells)], cells, strict=True))
+            yield _row(named), _number(named.get("count", ""))
         except RowError as error:
             raise ReinflectError(f"{path}:{number}: {error}.") from error
-        rows.append(row._replace(tags=f"{row.tags};FROM({named['source_tags']})") if "source_tags" in named else row)
-    return rows
+
+
+def _row(named: dict[str, str]) -> Row:
+    row = checked(Row(named["lemma"], named.get("form", ""), named["tags"]))
+    if not row.tags:
+        raise RowError("the row has no tags")
+    if "source_tags" not in named:
+        return row
+    source = checked(row._replace(tags=named["source_tags"]))
+    return row._replace(tags=f"{row.tags};FROM({source.tags})")
+
+
+def _number(cell: str) -> float:
+    try:
+        number = float(cell or 0)
+    except ValueError:
+        number = math.nan
+    if not 0 <= number < math.inf:
+        raise RowError(f"expected a number that is not negative, found {cell!r}")
+    return number
 
 
 def format_row(row: Row, columns: Sequence[str]) -> str:
-    """The line, without its end, that `read_columns` reads as `row`. No columns means lemma, form, tags."""
+    """A row's line in a submission, without its end. No columns means lemma, form, tags."""
     named = row._asdict()
     if "source_tags" in columns and (match := _SOURCE_TAGS.fullmatch(row.tags)):
         named["tags"], named["source_tags"] = match.groups()
-    return "\t".join(named[name] for name in columns or Row._fields)
+    return "\t".join(named[name] for name in columns or Row._fields if name not in _BESIDE_THE_ROW)

@@ -12,7 +12,7 @@ from typing import Any, get_args
 from reinflect.catalog.columns import check_columns
 from reinflect.catalog.languages import language_code
 from reinflect.catalog.readers import READERS
-from reinflect.catalog.sources import Remote
+from reinflect.catalog.sources import File, Remote
 from reinflect.catalog.task import Task
 from reinflect.core.errors import ReinflectError, suggest
 from reinflect.system import Kind
@@ -24,15 +24,17 @@ MAX_TEXT = 2_000
 FILE_NAME = "task.toml"  # a folder that holds a file of this name stands for it
 
 _TEXTS = ("name", "kind", "language", "size", "description", "credit", "licence", "rules", "reader", "submission")
-_LISTS = ("columns", "given", "scored")
+_LISTS = ("columns", "given", "scored", "submit_with")
+_SWITCHES = ("pair_accuracy", "averaged", "team_folder")
 _KEYS: dict[str, type] = {
     **dict.fromkeys((*_TEXTS, "transfer_language", "source"), str),
     **dict.fromkeys((*_LISTS, "each"), list),
     **dict.fromkeys(("format", "stem"), int),
-    **dict.fromkeys(("files", "sha256"), dict),
+    **dict.fromkeys(_SWITCHES, bool),
+    **dict.fromkeys(("files", "transfer", "sha256"), dict),
 }
-_TYPE_NAMES = {str: "text in quotes", list: "a list", int: "a whole number", dict: "a table"}
-_ROLES = ("all", "train", "dev", "test", "covered", "dev_covered", "transfer")
+_TYPE_NAMES = {str: "text in quotes", list: "a list", int: "a whole number", bool: "true or false", dict: "a table"}
+_ROLES = ("all", "train", "dev", "test", "covered", "dev_covered", "transfer", "ratings")
 _PART = r"\w(?:[\w.+-]{0,98}[\w+-])?"
 _SAFE_PATH = re.compile(rf"{_PART}(?:/{_PART}){{0,9}}")
 _SOURCE = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:@([0-9a-f]{40}))?")
@@ -92,25 +94,28 @@ def _parse(path: Path) -> dict[str, Any]:
     for name, digest in table.get("sha256", {}).items():
         if not (isinstance(digest, str) and re.fullmatch("[0-9a-fA-F]{64}", digest)):
             raise ReinflectError(f"in 'sha256', {name!r} needs 64 hexadecimal digits, and its path in quotes.")
-    _check_roles(table.get("files", {}))
+    _check_roles(table.get("files", {}), helped=bool(table.get("transfer")))
     return table
 
 
-def _check_roles(files: Mapping[str, object]) -> None:
+def _check_roles(files: Mapping[str, object], helped: bool) -> None:
     for role in files:
         if role not in _ROLES:
             hint = " It belongs above the line [files]." if role in _KEYS else suggest(role, _ROLES)
             raise ReinflectError(f"unknown key {role!r} in [files].{hint} Known: {', '.join(_ROLES)}.")
-    if "all" in files and files.keys() - {"all", "transfer"}:
+    if "all" in files and files.keys() - {"all", "transfer", "ratings"}:
         raise ReinflectError("[files] has 'all', which is split into train, dev and test, so it cannot name those too.")
-    if "all" not in files and not ("train" in files and files.keys() & {"test", "covered"}):
-        raise ReinflectError("[files] needs 'train' with 'test' or 'covered', or else 'all'.")
+    trains = helped or files.keys() & {"train", "transfer"}
+    if "all" not in files and not (trains and files.keys() & {"test", "covered"}):
+        raise ReinflectError("[files] needs 'train' (or a helping language) with 'test' or 'covered', or else 'all'.")
     if "dev_covered" in files and "dev" not in files:
         raise ReinflectError("[files] has 'dev_covered', which needs 'dev'.")
 
 
-def _strings(value: Any, key: str) -> tuple[str, ...]:
+def _strings(value: object, key: str) -> tuple[str, ...]:
     values = value if isinstance(value, list) else [value]
+    if key.startswith("each."):  # a size may be written as a number
+        values = [str(item) if type(item) is int else item for item in values]
     if not values or not all(isinstance(item, str) and item and "\0" not in item for item in values):
         raise ReinflectError(f"the key {key!r} takes text in quotes, or a list of such, and none may be empty.")
     return tuple(values)
@@ -138,28 +143,39 @@ def _task(table: Mapping[str, Any], values: Mapping[str, str], path: Path) -> Ta
             raise ReinflectError(f"a value has at most {MAX_TEXT:,} characters; {text[:30]!r}… gives more.")
         return _VARIABLE.sub(value, text)
 
+    def paths(names: object, key: str) -> tuple[File, ...]:
+        return tuple(_file(fill(name), table, path.parent) for name in _strings(names, key))
+
     fields: dict[str, Any] = {key: values.get(key, "") for key in ("language", "size", "transfer_language")}
-    fields["name"] = safe_name(path.resolve().parent.name if path.name == FILE_NAME else path.stem)
+    fields["name"] = safe_name(path.resolve().parent.name if path.name.lower() == FILE_NAME else path.stem)
     fields |= {key: fill(table[key]) for key in (*_TEXTS, "transfer_language") if key in table}
     fields |= {key: _strings(table[key], key) for key in _LISTS if key in table}
-    for key in ("language", "transfer_language"):
-        fields[key] = language_code(fields[key].lower())
-    if "transfer" in table["files"] and not fields["transfer_language"]:
-        raise ReinflectError("[files] has 'transfer', which needs the key 'transfer_language'.")
+    fields |= {key: table[key] for key in (*_SWITCHES, "stem") if key in table}
+    fields["language"] = language_code(fields["language"].lower())
     for key in ("name", "submission"):
         if key in fields and not _SAFE_PATH.fullmatch(fields[key]):
             raise ReinflectError(
                 f"the key {key!r} is {fields[key]!r}. It becomes a path, so it takes parts of letters, digits and "
                 "'_.+-', joined by '/'."
             )
-    files = {
-        role: tuple(_file(fill(name), table, path.parent) for name in _strings(names, f"files.{role}"))
-        for role, names in table["files"].items()
-    }
-    return Task(**fields, files=files, stem=table.get("stem", 0))
+
+    files = {role: paths(names, f"files.{role}") for role, names in table["files"].items()}
+    helpers = [(fill(name), paths(names, f"transfer.{name}")) for name, names in table.get("transfer", {}).items()]
+    transfer_language = fields.pop("transfer_language")
+    if "transfer" in files:
+        if not transfer_language:
+            raise ReinflectError("[files] has 'transfer', which needs the key 'transfer_language'.")
+        helpers.append((transfer_language, files.pop("transfer")))
+    transfer: dict[str, tuple[File, ...]] = {}
+    for language, sources in helpers:
+        if not re.fullmatch(r"[\w-]+", language):
+            raise ReinflectError(f"a helping language takes a code or a name such as 'old-irish', not {language!r}.")
+        code = language_code(language.lower())
+        transfer[code] = transfer.get(code, ()) + sources
+    return Task(**fields, files=files, transfer=transfer)
 
 
-def _file(name: str, table: Mapping[str, Any], folder: Path) -> Path | Remote:
+def _file(name: str, table: Mapping[str, Any], folder: Path) -> File:
     """`owner/repository[@commit]:path`, a path in the task's `source`, or else a path beside the task file."""
     source, mark, path = name.partition(":")
     if not (mark and _SOURCE.fullmatch(source)):

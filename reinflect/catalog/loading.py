@@ -1,44 +1,78 @@
-"""From a task's files to its rows: fetching, reading, splitting, and setting the given forms apart."""
+"""A task's rows, and the steps that make them from the rows of its files."""
 
 import hashlib
 import logging
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
-from reinflect.catalog.columns import read_columns
-from reinflect.catalog.prepared import prepared
 from reinflect.catalog.readers import comma_below
-from reinflect.catalog.sources import Remote, fetch, sha256
-from reinflect.catalog.task import Task, TaskData
-from reinflect.catalog.unimorph import language_files
-from reinflect.core.errors import ReinflectError, suggest
 from reinflect.core.rows import Row
 from reinflect.core.tables import item, nfc
-from reinflect.core.tags import features, with_language
-from reinflect.formats.reading import read, read_words
+from reinflect.core.tags import features
 from reinflect.system import Dataset
 
 log = logging.getLogger(__name__)
 
 
-def load(task: Task) -> TaskData:
-    sources: dict[str, str] = {}
-    parts: dict[str, list[Row]] = {}
-    for role, files in (task.files or {"all": language_files(task.language)}).items():
-        paths = [_locate(file, task, role) for file in files]
-        hashes = [sha256(path) for path in paths]
-        sources.update(zip(map(str, files), hashes, strict=True))
-        rows = prepared(task.reader, paths, hashes) if task.reader else _read(task, role, paths)
-        if not rows:
-            raise ReinflectError(f"{paths[0]} has no rows.")
-        parts[role] = rows
-    if "all" in parts:
-        parts |= split(parts.pop("all"), task.stem)
-        if not (parts["train"] and parts["test"]):
-            raise ReinflectError(f"{task.name} has too few lemmas for a split by hash; use `reinflect tasks new`.")
-    elif all(isinstance(file, Path) for file in task.sources):  # a published split is taken as it is
-        _warn_of_leaks(task, parts)
-    return _assemble(task, parts, sources)
+@dataclass(frozen=True, kw_only=True)
+class TaskData:
+    """A task's rows. Only `dataset`, `asked` and `test_known` may reach a system."""
+
+    dataset: Dataset
+    dev: list[Row]  # as in `dataset`, except that a zero-shot task keeps them from the system
+    dev_known: list[Row]
+    test: list[Row]  # the items to score, a row a gold variant; a form is empty where there is no gold
+    test_known: list[Row]  # forms given beside the test items
+    asked: list[Row]  # the rows to predict, in order and without forms; a covered file decides them
+    covered: list[Row]  # the rows that a submission holds, in order; a form is empty unless it is given
+    sources: Mapping[str, str]  # the SHA-256 of each file that was read
+    counts: Mapping[Row, float] = field(default_factory=dict)  # how often rows occur in a corpus, where known
+    ratings: Mapping[Row, float] = field(default_factory=dict)  # people's ratings of forms of made-up words
+
+    @property
+    def has_gold(self) -> bool:
+        return any(row.form for row in self.test)
+
+    @property
+    def parts(self) -> dict[str, Sequence[Row]]:
+        """The lists of rows that are not empty, by the names that `tasks export` gives their files."""
+        parts = {
+            "train": self.dataset.train,
+            "dev": self.dev,
+            "test": self.test,
+            "dev-known": self.dev_known,
+            "test-known": self.test_known,
+            "transfer": self.dataset.extra,
+            "ratings": list(self.ratings),
+        }
+        return {name: rows for name, rows in parts.items() if rows}
+
+    @cached_property
+    def hash(self) -> str:
+        """The SHA-256 of every row and count, whatever files they came from."""
+        data = self.dataset
+        digest = hashlib.sha256(f"{data.kind}\t{data.language}".encode())
+        parts = [data.train, self.dev, self.dev_known, data.extra, self.test, self.test_known]
+        if self.asked != without_forms(self.test):
+            parts.append(self.asked)
+        for rows in parts:
+            digest.update(("\0" + "\n".join(map("\t".join, rows))).encode())
+        for row, count in self.counts.items():
+            digest.update("\t".join(["\0", *row, repr(count)]).encode())
+        return digest.hexdigest()
+
+
+class Items(NamedTuple):
+    """The dev or test side of a task."""
+
+    scored: list[Row]
+    known: list[Row]  # forms given beside them
+
+
+def without_forms(rows: Iterable[Row]) -> list[Row]:
+    return [Row(row.lemma, "", row.tags) for row in rows]
 
 
 def split(rows: Iterable[Row], stem: int = 0) -> dict[str, list[Row]]:
@@ -50,75 +84,47 @@ def split(rows: Iterable[Row], stem: int = 0) -> dict[str, list[Row]]:
     sides: dict[str, list[Row]] = {}
     for row in rows:
         if row.lemma not in sides:
-            key = comma_below(nfc(row.lemma))[: stem or None]
-            bucket = int.from_bytes(hashlib.sha256(key.encode()).digest()[:8], "big") % 100
-            sides[row.lemma] = parts["test" if bucket < 20 else "dev" if bucket < 25 else "train"]
+            sides[row.lemma] = parts[_side(comma_below(nfc(row.lemma))[: stem or None])]
         sides[row.lemma].append(row)
     return parts
 
 
-def _warn_of_leaks(task: Task, parts: Mapping[str, list[Row]]) -> None:
+def _side(key: str) -> str:
+    bucket = int.from_bytes(hashlib.sha256(key.encode()).digest()[:8], "big") % 100
+    if bucket < 20:
+        return "test"
+    return "dev" if bucket < 25 else "train"
+
+
+def find_items(name: str, gold: list[Row], covered: list[Row], given: Sequence[str], scored: Sequence[str]) -> Items:
+    """Set the forms that the covered file or the `given` slots show apart from the rows to score."""
+    known = [row for row in covered if row.form]
+    shown = {(row.lemma, row.tags) for row in known} - {(row.lemma, row.tags) for row in covered if not row.form}
+    rows = [row for row in gold if row.form]
+    if rows and covered:  # an edition's own scorer counts an item whose answer is missing
+        blanks = set(covered)
+        rows = [row for row in gold if row.form or row in blanks]
+    if 0 < len(rows) < len(gold):
+        log.warning("%s: dev or test rows left out for having no answer: %d.", name, len(gold) - len(rows))
+    rows = rows or [row for row in covered or gold if not row.form]
+    rows = [row for row in rows if (row.lemma, row.tags) not in shown]
+    if given_slots := set(map(features, given)):
+        known += [row for row in rows if row.form and features(row.tags) in given_slots]
+        rows = [row for row in rows if features(row.tags) not in given_slots]
+    if scored_slots := set(map(features, scored)):
+        rows = [row for row in rows if features(row.tags) in scored_slots]
+    return Items(rows, known)
+
+
+def warn_of_leaks(name: str, parts: Mapping[str, list[Row]]) -> None:
     seen = {item(row) for role in ("train", "dev") for row in parts.get(role, []) if row.form}
     if leaked := {item(row): row for row in parts.get("test", []) if item(row) in seen}:
         lemma, _, tags = next(iter(leaked.values()))
-        log.warning(
-            "%s: test items that are also in train or dev: %d, such as %s %s", task.name, len(leaked), lemma, tags
-        )
+        log.warning("%s: test items that are also in train or dev: %d, such as %s %s", name, len(leaked), lemma, tags)
 
 
-def _locate(file: Path | Remote, task: Task, role: str) -> Path:
-    if isinstance(file, Remote):
-        return fetch(file)
-    if not file.is_file():
-        raise ReinflectError(f"{task.name}: there is no file {file} (the key {role!r} in [files]).")
-    return file
-
-
-def _read(task: Task, role: str, paths: Sequence[Path]) -> list[Row]:
-    if task.columns:
-        return [row for path in paths for row in read_columns(path, task.columns, role.endswith("covered"))]
-    if task.kind == "inflection":
-        return [row for path in paths for row in read(path, attested=role in ("all", "train", "transfer"))]
-    words = [row for path in paths for row in read_words(path)]
-    return [row._replace(form="") for row in words] if role.endswith("covered") else words
-
-
-def _assemble(task: Task, parts: Mapping[str, list[Row]], sources: Mapping[str, str]) -> TaskData:
-    train = [row for row in parts["train"] if row.form]
-    if not train:
-        raise ReinflectError(f"{task.name}: the training file has no forms.")
-    for tags in (*task.given, *task.scored):
-        if not any(features(row.tags) == features(tags) for row in train):
-            near = suggest(tags, {row.tags for row in train})
-            raise ReinflectError(f"{task.name}: no training row has the slot {tags!r} of 'given' or 'scored'.{near}")
-    dev, dev_known = _items(task, parts.get("dev", []), parts.get("dev_covered", []))
-    test, test_known = _items(task, parts.get("test", []), parts.get("covered", []))
-    if not test:
-        raise ReinflectError(f"{task.name} has nothing to predict. A test file with answers is 'test', not 'covered'.")
-    if not all(row.form for row in dev):
-        raise ReinflectError(f"{task.name}: the dev file has no forms. Leave 'dev' out to hold some of train out.")
-    extra = [row._replace(tags=with_language(row.tags, task.transfer_language)) for row in parts.get("transfer", [])]
-    return TaskData(
-        dataset=Dataset(train=train, dev=dev, dev_known=dev_known, extra=extra, kind=task.kind, language=task.language),
-        test=test,
-        test_known=test_known,
-        covered=parts.get("covered") or list(dict.fromkeys(Row(row.lemma, "", row.tags) for row in test)),
-        sources=sources,
-    )
-
-
-def _items(task: Task, gold: list[Row], covered: list[Row]) -> tuple[list[Row], list[Row]]:
-    """The rows to predict, and the forms given beside them."""
-    known = [row for row in covered if row.form]
-    shown = {(row.lemma, row.tags) for row in known} - {(row.lemma, row.tags) for row in covered if not row.form}
-    items = [row for row in gold if row.form]
-    if 0 < len(items) < len(gold):
-        log.warning("%s: dev or test rows left out for having no answer: %d.", task.name, len(gold) - len(items))
-    items = items or [row for row in covered or gold if not row.form]
-    items = [row for row in items if (row.lemma, row.tags) not in shown]
-    if given := set(map(features, task.given)):
-        known += [row for row in items if row.form and features(row.tags) in given]
-        items = [row for row in items if features(row.tags) not in given]
-    if scored := set(map(features, task.scored)):
-        items = [row for row in items if features(row.tags) in scored]
-    return items, known
+def warn_of_unasked(name: str, test: Sequence[Row], asked: Sequence[Row]) -> None:
+    wanted = {(row.lemma, row.tags) for row in asked}
+    if unasked := [row for row in test if (row.lemma, row.tags) not in wanted]:
+        message = "%s: test answers that the covered file does not ask for, and that count as wrong: %d, such as %s %s"
+        log.warning(message, name, len(unasked), unasked[0].lemma, unasked[0].tags)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from reinflect import __version__
 from reinflect.catalog import readers
-from reinflect.core.files import cache_dir, write_text
+from reinflect.core.files import cache_dir, replacing
 from reinflect.core.rows import Row
 
 log = logging.getLogger(__name__)
@@ -26,7 +26,8 @@ def prepared(reader: str, paths: Sequence[Path], hashes: Sequence[str]) -> list[
     except (OSError, ValueError, TypeError):  # absent or damaged
         rows = readers.find_reader(reader)(paths)
     try:
-        write_text(entry, json.dumps(list(zip(*rows, strict=True)), ensure_ascii=False), force=True)
+        with replacing(entry) as partial:
+            partial.write_bytes(json.dumps(list(zip(*rows, strict=True)), ensure_ascii=False).encode())
     except OSError as error:
         log.warning(
             "Prepared data is not kept, because the cache %s cannot be written: %s.", cache_dir(), error.strerror

@@ -3,16 +3,20 @@
 import hashlib
 import logging
 import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
 from reinflect.core.errors import ReinflectError
-from reinflect.core.files import bundled, cache_dir, replacing, write_text
+from reinflect.core.files import bundled, cache_dir, replacing
 
 GITHUB = "https://raw.githubusercontent.com"
 TIMEOUT = 30  # seconds of silence after which a download is given up
+RETRIES = 8  # after an answer such as 429, each once the wait that the server asks for has passed
+BACKOFF = 0.5  # seconds, doubled at each retry, where it asks for none
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +40,9 @@ class Remote(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.repository}/{self.pinned().commit}/{self.path}"
+
+
+File = Path | Remote
 
 
 @cache
@@ -66,13 +73,30 @@ def fetch(remote: Remote) -> Path:
         return _from_folder(remote, Path(base).expanduser())
     path = cache_dir() / "sources" / str(remote)
     record = cache_dir() / "hashes" / str(remote)
-    expected = remote.sha256 or (record.read_text(encoding="utf-8") if record.is_file() else "")
-    if not (path.is_file() and sha256(path) == expected):
-        advice = "" if remote.sha256 else f" That hash is from the first download; delete {record} to accept this one."
-        _download(f"{base.rstrip('/')}/{quote(str(remote))}", path, expected, advice)
-        if not expected:
-            write_text(record, sha256(path), force=True)
+
+    def expected() -> str:
+        return remote.sha256 or (record.read_text(encoding="utf-8") if record.is_file() else "")
+
+    with one_at_a_time(path):
+        if not (path.is_file() and sha256(path) == expected()):
+            advice = f" That hash is from the first download; delete {record} to accept this one."
+            _download(f"{base.rstrip('/')}/{quote(str(remote))}", path, expected(), "" if remote.sha256 else advice)
+            if not expected():
+                with replacing(record) as partial:
+                    partial.write_text(sha256(path), encoding="utf-8")
     return path
+
+
+@contextmanager
+def one_at_a_time(path: Path) -> Iterator[None]:
+    """Wait while another worker is fetching `path`. Nobody fetches into a read-only folder, so that needs no lock."""
+    from filelock import FileLock
+
+    lock = path.with_name(f".{path.name}.lock")
+    with ExitStack() as stack:
+        with suppress(OSError):
+            stack.enter_context(FileLock(lock))
+        yield
 
 
 def _from_folder(remote: Remote, folder: Path) -> Path:
@@ -91,13 +115,19 @@ def _check(path: Path, expected: str, origin: str, advice: str = "") -> None:
 
 
 def _download(url: str, path: Path, expected: str, advice: str) -> None:
-    import pooch
     import requests
+    from requests.adapters import HTTPAdapter, Retry
 
+    busy = (429, 500, 502, 503, 504)
+    retry = Retry(RETRIES, connect=1, read=1, status_forcelist=busy, backoff_factor=BACKOFF, raise_on_status=False)
     try:
-        with replacing(path) as partial, partial.open("wb") as file:
+        with replacing(path) as partial, partial.open("wb") as file, requests.Session() as session:
             log.info("Downloading %s", url)
-            pooch.HTTPDownloader(timeout=TIMEOUT, chunk_size=1 << 16)(url, file, None)
+            for scheme in ("http://", "https://"):
+                session.mount(scheme, HTTPAdapter(max_retries=retry))
+            with session.get(url, stream=True, timeout=TIMEOUT) as response:
+                response.raise_for_status()
+                file.writelines(response.iter_content(1 << 16))
             file.close()
             _check(partial, expected, url, advice)
     except requests.RequestException as error:

@@ -1,51 +1,26 @@
-"""A task as its file defines it, and the data that it loads."""
+"""A task as its file defines it, and how it loads its rows."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from reinflect.catalog.sources import Remote
+from reinflect.catalog.columns import read_columns, read_numbers
+from reinflect.catalog.loading import TaskData as TaskData
+from reinflect.catalog.loading import Items, find_items, split, warn_of_leaks, warn_of_unasked, without_forms
+from reinflect.catalog.prepared import prepared
+from reinflect.catalog.sources import File, Remote, fetch, sha256
+from reinflect.catalog.unimorph import language_files
+from reinflect.core.errors import ReinflectError, suggest
 from reinflect.core.rows import Row
+from reinflect.core.tags import features, with_language
+from reinflect.formats.reading import read, read_words
 from reinflect.system import Dataset, Kind
 
 
 @dataclass(frozen=True, kw_only=True)
-class TaskData:
-    """A task's rows. Only `dataset`, `test_known` and the test items without their forms may reach a system."""
-
-    dataset: Dataset
-    test: list[Row]  # the items to predict, a row a gold variant; the forms are empty where there is no gold
-    test_known: list[Row]  # forms given beside the test items
-    covered: list[Row]  # the rows that a submission holds, in order; a form is empty unless it is given
-    sources: Mapping[str, str]  # the SHA-256 of each file that was read
-
-    @property
-    def has_gold(self) -> bool:
-        return any(row.form for row in self.test)
-
-    @property
-    def parts(self) -> dict[str, Sequence[Row]]:
-        """The lists of rows that are not empty, by the names that `tasks export` gives their files."""
-        data = self.dataset
-        parts = {"train": data.train, "dev": data.dev, "test": self.test}
-        parts |= {"dev-known": data.dev_known, "test-known": self.test_known, "transfer": data.extra}
-        return {name: rows for name, rows in parts.items() if rows}
-
-    @cached_property
-    def hash(self) -> str:
-        """The SHA-256 of every row, whatever files they came from."""
-        data = self.dataset
-        digest = hashlib.sha256(f"{data.kind}\t{data.language}".encode())
-        for rows in (data.train, data.dev, data.dev_known, data.extra, self.test, self.test_known):
-            digest.update(("\0" + "\n".join(map("\t".join, rows))).encode())
-        return digest.hexdigest()
-
-
-@dataclass(frozen=True, kw_only=True)
 class Task:
-    """One task. Making it reads no data; `load` does."""
+    """One task. Making it reads no data; `load`, `train`, `dev` and `test` do."""
 
     name: str  # safe as a relative path
     kind: Kind = "inflection"
@@ -54,15 +29,21 @@ class Task:
     description: str = ""
     credit: str = ""
     licence: str = ""
-    rules: str = ""  # the edition whose scorer ranks it; empty for the default rules
-    files: Mapping[str, tuple[Path | Remote, ...]]  # by role: train, dev, test, covered and so on
+
+    files: Mapping[str, tuple[File, ...]] = field(repr=False)  # by role: train, dev, test, covered and so on
+    transfer: Mapping[str, tuple[File, ...]] = field(default_factory=dict, repr=False)  # by helping language
     columns: tuple[str, ...] = ()  # of its files and its submission; empty if the layout is recognised
     reader: str = ""  # for a source with a format of its own
     stem: int = 0  # how many leading letters decide a word's side of the split; 0 for all of them
     given: tuple[str, ...] = ()  # slots that are known, not asked for, in dev and test
     scored: tuple[str, ...] = ()  # the only slots asked for in dev and test, if any are named
-    transfer_language: str = ""
+
+    rules: str = ""  # the edition whose scorer ranks it; empty for the default rules
+    pair_accuracy: bool = False  # whether runs also judge right and wrong pairs of lemma and form
+    averaged: bool = True  # whether leaderboards average the edition's tasks over their languages
     submission: str = ""  # the file's path inside the edition's archive
+    team_folder: bool = False  # whether that path lies under a folder named as the archive is
+    submit_with: tuple[str, ...] = ()  # other editions that share the archive
 
     @property
     def edition(self) -> str:
@@ -70,12 +51,134 @@ class Task:
         return self.name.partition("/")[0]
 
     @property
-    def sources(self) -> list[Path | Remote]:
+    def transfer_languages(self) -> tuple[str, ...]:
+        return tuple(self.transfer)
+
+    @property
+    def sources(self) -> list[File]:
         """Its files, once each."""
-        return list(dict.fromkeys(file for files in self.files.values() for file in files))
+        return list(dict.fromkeys(file for files in (*self.transfer.values(), *self.files.values()) for file in files))
+
+    @cached_property
+    def data(self) -> TaskData:
+        """What `load` gives, read once and kept."""
+        return self.load()
+
+    @property
+    def train(self) -> list[Row]:
+        return list(self.data.dataset.train)
+
+    @property
+    def dev(self) -> list[Row]:
+        return list(self.data.dev)
+
+    @property
+    def test(self) -> list[Row]:
+        return list(self.data.test)
 
     def load(self) -> TaskData:
         """Read the task's rows, downloading its files the first time."""
-        from reinflect.catalog.loading import load
+        reader = _FileReader(self)
+        extra = [
+            row._replace(tags=with_language(row.tags, code))
+            for code, files in self.transfer.items()
+            for row in reader.rows("transfer", files)
+            if row.form
+        ]
+        roles = self.files or {"all": language_files(self.name.partition("/")[2])}
+        parts = {role: reader.rows(role, files) for role, files in roles.items()}
+        if "all" in parts:
+            parts |= split(parts.pop("all"), self.stem)
+            if not (parts["train"] and parts["test"]):
+                raise ReinflectError(f"{self.name} has too few lemmas for a split by hash; use `reinflect tasks new`.")
+        elif all(isinstance(file, Path) for file in self.sources):  # a published split is taken as it is
+            warn_of_leaks(self.name, parts)
 
-        return load(self)
+        train = [row for row in parts.get("train", []) if row.form]
+        if not train and ("train" in parts or not extra):
+            raise ReinflectError(f"{self.name}: the training file has no forms.")
+        self._check_slots(train or [*parts.get("test", []), *parts.get("covered", [])])
+        covered = parts.get("covered", [])
+        dev = find_items(self.name, parts.get("dev", []), parts.get("dev_covered", []), self.given, self.scored)
+        test = find_items(self.name, parts.get("test", []), covered, self.given, self.scored)
+        asked = [row for row in covered if not row.form] if covered else without_forms(test.scored)
+        if not (test.scored and asked):
+            raise ReinflectError(
+                f"{self.name} has nothing to predict. A test file with answers is 'test', not 'covered'."
+            )
+        if dev.scored and not any(row.form for row in dev.scored):
+            raise ReinflectError(f"{self.name}: the dev file has no forms. Leave 'dev' out to hold some of train out.")
+        if covered:
+            warn_of_unasked(self.name, test.scored, asked)
+
+        shown = dev if train else Items([], [])  # in a zero-shot task no form of the language reaches the system
+        return TaskData(
+            dataset=Dataset(
+                train=train,
+                dev=[row for row in shown.scored if row.form],
+                dev_known=shown.known,
+                extra=extra,
+                kind=self.kind,
+                language=self.language,
+            ),
+            dev=dev.scored,
+            dev_known=dev.known,
+            test=test.scored,
+            test_known=test.known,
+            asked=asked,
+            covered=covered or list(dict.fromkeys(asked)),
+            sources=reader.hashes,
+            counts=reader.counts,
+            ratings=reader.ratings,
+        )
+
+    def _check_slots(self, rows: Sequence[Row]) -> None:
+        for tags in (*self.given, *self.scored):
+            if not any(features(row.tags) == features(tags) for row in rows):
+                near = suggest(tags, {row.tags for row in rows})
+                raise ReinflectError(
+                    f"{self.name}: no training row has the slot {tags!r} of 'given' or 'scored'.{near}"
+                )
+
+
+class _FileReader:
+    """Reads a task's files, and notes their hashes and the numbers beside their rows."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.hashes: dict[str, str] = {}
+        self.counts: dict[Row, float] = {}
+        self.ratings: dict[Row, float] = {}
+
+    def rows(self, role: str, files: Sequence[File]) -> list[Row]:
+        paths = [self._locate(role, file) for file in files]
+        hashes = [sha256(path) for path in paths]
+        self.hashes.update(zip(map(str, files), hashes, strict=True))
+        if self.task.reader:
+            rows = prepared(self.task.reader, paths, hashes)
+        else:
+            rows = [row for path in paths for row in self._read(role, path)]
+        if not rows:
+            raise ReinflectError(f"{paths[0]} has no rows.")
+        return rows
+
+    def _locate(self, role: str, file: File) -> Path:
+        if isinstance(file, Remote):
+            return fetch(file)
+        if not file.is_file():
+            raise ReinflectError(f"{self.task.name}: there is no file {file} (the key {role!r} in [files]).")
+        return file
+
+    def _read(self, role: str, path: Path) -> list[Row]:
+        columns, covered = self.task.columns, role.endswith("covered")
+        if role == "ratings":
+            ratings = read_numbers(path, (*Row._fields, "count"))
+            self.ratings |= ratings
+            return list(ratings)
+        if self.task.kind == "hyphenation":
+            return without_forms(read_words(path)) if covered else read_words(path)
+        if not columns:
+            return read(path, attested=role in ("all", "train", "transfer"))
+        if "count" in columns and not covered and role != "transfer":
+            self.counts |= read_numbers(path, columns)
+        return read_columns(path, columns, covered)

@@ -29,6 +29,7 @@ def test_the_catalogue_has_every_edition_whole():
         **{"sigmorphon2016": 10, "sigmorphon2016-task2": 10, "sigmorphon2016-task3": 10},
         **{"conll2017": 155, "conll2017-task2": 153, "conll2018": 291, "sigmorphon2019": 100, "sigmorphon2020": 90},
         **{"sigmorphon2021": 38, "sigmorphon2022": 53, "sigmorphon2023": 27},
+        **{"sigmorphon2021-part2": 1, "sigmorphon2022-part2": 26},
         **{"romanian": 6, "spanish": 3, "finnish": 2, "czech": 1, "starter": 4},
     }
     assert Counter(task.size for task in find_tasks(["conll2018"])) == {"low": 103, "medium": 102, "high": 86}

@@ -62,7 +62,11 @@ def server(monkeypatch):
 
 
 def cached():
-    return [path for path in Path("cache").rglob("*") if path.is_file()]
+    return [
+        path
+        for path in Path("cache").rglob("*")
+        if path.is_file() and path.suffix != ".lock" and path.parent.name != "written"
+    ]
 
 
 def test_a_file_is_downloaded_once(server):
