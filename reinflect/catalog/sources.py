@@ -93,10 +93,14 @@ def one_at_a_time(path: Path) -> Iterator[None]:
     from filelock import FileLock
 
     lock = path.with_name(f".{path.name}.lock")
-    with ExitStack() as stack:
+    try:
+        with ExitStack() as stack:
+            with suppress(OSError):
+                stack.enter_context(FileLock(lock))
+            yield
+    finally:
         with suppress(OSError):
-            stack.enter_context(FileLock(lock))
-        yield
+            lock.unlink()
 
 
 def _from_folder(remote: Remote, folder: Path) -> Path:

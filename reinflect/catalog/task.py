@@ -6,8 +6,8 @@ from functools import cached_property
 from pathlib import Path
 
 from reinflect.catalog.columns import read_columns, read_numbers
-from reinflect.catalog.loading import TaskData as TaskData
 from reinflect.catalog.loading import Items, find_items, split, warn_of_leaks, warn_of_unasked, without_forms
+from reinflect.catalog.loading import TaskData as TaskData
 from reinflect.catalog.prepared import prepared
 from reinflect.catalog.sources import File, Remote, fetch, sha256
 from reinflect.catalog.unimorph import language_files

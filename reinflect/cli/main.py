@@ -44,7 +44,8 @@ class _StandardError(logging.Handler):
     """Writes to `sys.stderr` as it is at the time, which a progress display replaces."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        print("Warning: " * (record.levelno >= logging.WARNING) + record.getMessage(), file=sys.stderr)
+        label = "Warning: " if record.levelno >= logging.WARNING else ""
+        print(label + record.getMessage(), file=sys.stderr)
 
 
 def _discard_output() -> None:
@@ -62,7 +63,8 @@ def main(arguments: list[str] | None = None) -> None:
     if not (sys.stdin and sys.stdout):  # closed by the caller
         sys.stdin, sys.stdout = (stream or Path(os.devnull).open("r+") for stream in (sys.stdin, sys.stdout))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # a file name keeps its bytes
+        # A file name keeps its bytes, and a line its end: Windows would turn the CRLF of a CSV file into CR CR LF.
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="\n")
     log = logging.getLogger("reinflect")
     log.setLevel(logging.INFO)
     log.handlers, log.propagate = [_StandardError()], False
@@ -80,7 +82,8 @@ def main(arguments: list[str] | None = None) -> None:
         message = "there is not enough memory for this input. Give it in smaller parts."
     except OSError as error:
         _discard_output()
-        message = f"{f'{error.filename}: ' if error.filename else ''}{error.strerror or error}"
+        reason = error.strerror or str(error)
+        message = f"{error.filename}: {reason}" if error.filename else reason
     else:
         return
     print(f"Error: {message}", file=sys.stderr)  # only here has the error let go of the command's data

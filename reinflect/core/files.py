@@ -4,6 +4,7 @@ import errno
 import hashlib
 import os
 import secrets
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,6 +15,7 @@ from reinflect.core.errors import ReinflectError
 
 _PARTIAL, _LOCK = ".partial", ".reinflect-lock"
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_WAITS = (0.01, 0.03, 0.1, 0.3, 0.5, 1.0)  # seconds between tries to replace a file that is open
 _unfinished: set[Path] = set()  # the temporary files of this process, which need none of their own
 
 
@@ -94,13 +96,26 @@ def replacing(path: str | Path) -> Iterator[Path]:
             yield partial
             if target.exists():
                 partial.chmod(target.stat().st_mode)
-            partial.replace(target)
+            _move(partial, target)
     except OSError as error:
         if error.filename in (str(partial), str(lock)) or (error.errno in _NO_ROOM and not error.filename):
             error.filename = str(path)
         raise
     finally:
         _unfinished.discard(partial)
+
+
+def _move(partial: Path, target: Path) -> None:
+    """Windows cannot replace a file while another worker, a virus scanner or a spreadsheet has it open."""
+    for wait in _WAITS:
+        with suppress(PermissionError):
+            partial.replace(target)
+            return
+        with suppress(OSError):
+            if _digest(partial) == _digest(target):  # another worker made the same file, and is using it
+                return
+        time.sleep(wait)
+    raise PermissionError(errno.EACCES, "Cannot be replaced. If a program has it open, close it there", str(partial))
 
 
 def remove_abandoned(folder: Path) -> None:
@@ -124,7 +139,8 @@ def _holding(lock: Path, wait: bool = True) -> Iterator[None]:
                 for partial in lock.parent.glob(f"{lock.stem}{_PARTIAL}*"):
                     partial.unlink()
     finally:
-        lock.unlink(missing_ok=True)
+        with suppress(OSError):  # gone already, or on Windows open in another process
+            lock.unlink()
 
 
 def write_text(path: str | Path, text: str, force: bool = False) -> None:

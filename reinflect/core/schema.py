@@ -6,6 +6,8 @@ from itertools import product
 
 from reinflect.core.tags import features
 
+# The schema's paper and UniMorph's files write BANTU7, and its tag checker BANT07.
+_BANTU_CLASSES = [name for number in range(1, 24) for name in (f"BANTU{number}", f"BANT{number:02}")]
 _INVENTORY = {
     "part of speech": "N PROPN ADJ PRO CLF ART DET V ADV AUX V.PTCP V.MSDR V.CVB ADP COMP CONJ NUM PART INTJ",
     "aktionsart": "STAT DYN TEL ATEL PCT DUR ACH ACCMP SEMEL ACTY",
@@ -19,7 +21,7 @@ _INVENTORY = {
     "deixis": "PROX MED REMT REF1 REF2 NOREF PHOR VIS NVIS ABV EVEN BEL",
     "evidentiality": "FH DRCT SEN VISU NVSEN AUD NFH QUOT RPHT HRSY INFER ASSUM",
     "finiteness": "FIN NFIN",
-    "gender": " ".join(["MASC FEM NEUT", *(f"BANT{n:02}" for n in range(1, 24)), *(f"NAKH{n}" for n in range(1, 9))]),
+    "gender": " ".join(["MASC FEM NEUT", *_BANTU_CLASSES, *(f"NAKH{number}" for number in range(1, 9))]),
     "information structure": "TOP FOC",
     "interrogativity": "DECL INT",
     "mood": "IND SBJV REAL IRR AUPRP AUNPRP IMP COND PURP INTEN POT LKLY ADM OBLIG DEB PERM DED SIM OPT",

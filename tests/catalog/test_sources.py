@@ -65,7 +65,7 @@ def cached():
     return [
         path
         for path in Path("cache").rglob("*")
-        if path.is_file() and path.suffix != ".lock" and path.parent.name != "written"
+        if path.is_file() and path.parent.name != "written"
     ]
 
 

@@ -10,7 +10,8 @@ from typing import Annotated
 import typer
 
 from reinflect.cli.common import Encoding
-from reinflect.cli.scores import aligned, counted
+from reinflect.cli.scores import counted
+from reinflect.core.columns import aligned
 from reinflect.core.rows import Row
 
 log = logging.getLogger(__name__)
