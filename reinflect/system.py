@@ -144,7 +144,10 @@ _INFLECTS = Traits(("inflection",), ensemble=False, uses_extra=False)
 _HYPHENATES = _INFLECTS._replace(kinds=("hyphenation",))
 _OURS = Traits(KINDS, ensemble=True, uses_extra=True)
 _BUILT_IN = {
-    DEFAULT_SYSTEM: _BuiltIn("reinflect.neural.system:Transducer", _OURS, ("neural", "rules")),
+    DEFAULT_SYSTEM: _BuiltIn("reinflect.neural.system:NeuralSystem", _OURS, ("neural", "rules")),
+    "transformer": _BuiltIn(
+        "reinflect.neural.system:TransformerSystem", _OURS._replace(kinds=("inflection",)), ("neural", "rules")
+    ),
     "affix": _BuiltIn("reinflect.baselines.affix:Affix", _INFLECTS, ("baselines", "rules")),
     "suffix-lstm": _BuiltIn("reinflect.baselines.suffix_lstm:SuffixLstm", _INFLECTS, ("baselines", "neural", "rules")),
     "window": _BuiltIn("reinflect.baselines.window:Window", _HYPHENATES, ("baselines", "neural")),
@@ -152,13 +155,48 @@ _BUILT_IN = {
 }
 
 
+@runtime_checkable
+class _Decodes(Protocol):
+    """Tells a network from a system, without importing Flax."""
+
+    def step(self) -> None: ...
+
+    def log_probability(self) -> None: ...
+
+
 def find_system(name: str) -> type[System]:
-    """The system that a user names: an installed one, `PATH.py:CLASS` or `MODULE:CLASS`."""
-    return _class_at(name) if ":" in name else installed_system(name)
+    """The system that a user names: an installed one, `PATH.py:CLASS`, `MODULE:CLASS` or `PROGRAM.toml`."""
+    found = find_class(name)
+    if isinstance(found, _Decodes):
+        return resolve_name("reinflect.neural.system:system_of")(_absolute(name))
+    if not all(hasattr(found, method) for method in ("fit", "predict", "save", "load")):
+        raise ReinflectError(f"{name} is neither a Network nor a system with fit, predict, save and load.")
+    return found
 
 
 def installed_system(name: str) -> type[System]:
     """A built-in system, or one in the entry-point group `reinflect.systems`. It is safe to call with a file's word."""
+    _installed_class(name)
+    return find_system(name)
+
+
+def find_class(name: str) -> type:
+    """The class behind a name, be it a system or a network."""
+    if _is_program(name):
+        return resolve_name("reinflect.baselines.program:program_system")(Path(name))
+    return _class_at(_absolute(name)) if ":" in name else _installed_class(name)
+
+
+def _is_program(name: str) -> bool:
+    return name.lower().endswith(".toml")
+
+
+def _absolute(name: str) -> str:
+    place, mark, attribute = name.rpartition(":")
+    return f"{Path(place).resolve()}{mark}{attribute}" if place.endswith(".py") else name
+
+
+def _installed_class(name: str) -> type:
     if name in _BUILT_IN:
         return resolve_name(_BUILT_IN[name].home)
     from importlib.metadata import entry_points
@@ -166,7 +204,10 @@ def installed_system(name: str) -> type[System]:
     points = entry_points(group="reinflect.systems")
     if name not in points.names:
         names = sorted({*points.names, *_BUILT_IN})
-        raise ReinflectError(f"Unknown system {name!r}.{suggest(name, names)} Known: {', '.join(names)}.")
+        raise ReinflectError(
+            f"Unknown system {name!r}.{suggest(name, names)} Known: {', '.join(names)}. "
+            "Name a class of your own as PATH.py:CLASS."
+        )
     return points[name].load()
 
 
@@ -181,7 +222,7 @@ def _class_at(name: str) -> type:
 
 
 def _module_in(path: Path) -> object:
-    name = f"_system_{hashlib.sha256(bytes(path.resolve())).hexdigest()[:12]}"
+    name = f"_system_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
     spec = spec_from_file_location(name, path)
     assert spec and spec.loader
     sys.modules[name] = module = module_from_spec(spec)
@@ -192,7 +233,9 @@ def _module_in(path: Path) -> object:
 def traits(name: str) -> Traits:
     if name in _BUILT_IN:
         return _BUILT_IN[name].traits
-    system = find_system(name)
+    system = find_class(name)
+    if isinstance(system, _Decodes):
+        return _BUILT_IN["transformer"].traits
     kind = getattr(system, "kind", None)
     return Traits((kind,) if kind else KINDS, ensemble=False, uses_extra=getattr(system, "uses_extra", True))
 
@@ -206,14 +249,21 @@ def check_settings(name: str, kind: Kind, settings: Mapping[str, str]) -> None:
 
 def code_digest(name: str) -> str:
     """A hash of the source that decides a system's answers, and of the version of the package that holds it."""
-    versions: list[str] = []
     if name in _BUILT_IN:
-        files = [file for folder in _BUILT_IN[name].code for file in (Path(__file__).parent / folder).rglob("*.py")]
-    else:
-        from importlib.metadata import entry_points
+        package = Path(__file__).parent
+        return _digest([file for folder in _BUILT_IN[name].code for file in (package / folder).rglob("*.py")], [])
+    if _is_program(name):
+        return resolve_name("reinflect.baselines.program:program_digest")(Path(name))
+    from importlib.metadata import entry_points
 
-        top = Path(inspect.getfile(sys.modules[find_system(name).__module__.partition(".")[0]]))
-        files = list(top.parent.rglob("*.py")) if top.stem == "__init__" else [top]
-        versions = [point.dist.version for point in entry_points(group="reinflect.systems", name=name) if point.dist]
+    found = find_class(name)
+    top = Path(inspect.getfile(sys.modules[found.__module__.partition(".")[0]]))
+    versions = [point.dist.version for point in entry_points(group="reinflect.systems", name=name) if point.dist]
+    if isinstance(found, _Decodes):
+        versions.append(code_digest(DEFAULT_SYSTEM))
+    return _digest(list(top.parent.rglob("*.py")) if top.stem == "__init__" else [top], versions)
+
+
+def _digest(files: Sequence[Path], versions: Sequence[str]) -> str:
     sources = [file.read_bytes().splitlines() for file in sorted(files)]  # line ends differ between checkouts
     return hashlib.sha256(repr((sources, versions)).encode()).hexdigest()[:16]

@@ -1,91 +1,86 @@
-"""One slot's LSTM encoder-decoder: it reads a lemma, and writes how many letters to cut and the new ending.
+"""An LSTM encoder-decoder for each slot: it reads a lemma, and writes how many letters to cut and the new ending.
 
-A lemma comes reversed and padded, so that cutting it to a width loses its start. An ending is padded too, and its
-first `PAD` ends it.
+A lemma comes reversed, so that cutting it to a width loses its start. The cuts are numbered after the letters.
 """
 
 import jax
 import jax.numpy as jnp
 from flax import nnx
+from jax import Array
 
-from reinflect.baselines.networks import PAD, UNKNOWN
+from reinflect.neural.architectures.config import Config
+from reinflect.neural.architectures.network import IMPOSSIBLE, Dropout, Inputs, Network, picked
+from reinflect.neural.inputs.vocabulary import EDGE, UNKNOWN
 
-IMPOSSIBLE = -1e9
-_EMBEDDING = 16
-
-State = tuple[jax.Array, jax.Array]  # an LSTM's cell and output, each (rows, hidden)
+State = tuple[Array, Array]  # an LSTM's cell and output, each [row, unit]
 
 
-class EndingNetwork(nnx.Module):
-    """The encoder's last state is all that the decoder sees of the lemma; there is no attention."""
+class EndingNetworks(Network):
+    """Each weight has a first axis for the slot, and `config.features` counts the slots. There is no attention.
 
-    def __init__(self, letters: int, cuts: int, hidden: int, rngs: nnx.Rngs) -> None:
-        spread = nnx.initializers.lecun_uniform()
-        unit = nnx.initializers.variance_scaling(_EMBEDDING, "fan_in", "uniform", out_axis=0)
-        self.letters, self.hidden = letters, hidden
-        self.embed = nnx.Embed(
-            letters + cuts, _EMBEDDING, embedding_init=unit, rngs=rngs
-        )  # the cuts follow the letters
-        self.encoder, self.decoder = (
-            nnx.OptimizedLSTMCell(_EMBEDDING, hidden, kernel_init=spread, recurrent_kernel_init=spread, rngs=rngs)
-            for _ in range(2)
-        )
-        self.cut = nnx.Linear(hidden, cuts, kernel_init=spread, rngs=rngs)
-        self.letter = nnx.Linear(hidden, letters, kernel_init=spread, rngs=rngs)
+    A batch's `slots` says which networks its rows are for, in equal parts. Its `cut` and `target` are what to write.
+    """
 
-    def _read(self, lemmas: jax.Array) -> tuple[State, jax.Array]:
-        """The state after each lemma's last letter, and the log-probability of each cut, (rows, cuts)."""
+    def __init__(self, config: Config, rngs: nnx.Rngs) -> None:
+        def layers(
+            key: Array,
+        ) -> tuple[nnx.Embed, nnx.OptimizedLSTMCell, nnx.OptimizedLSTMCell, nnx.Linear, nnx.Linear]:
+            rngs, width, hidden = nnx.Rngs(key), config.embedding, config.hidden
+            spread = nnx.initializers.lecun_uniform()
+            unit = nnx.initializers.variance_scaling(width, "fan_in", "uniform", out_axis=0)
+            return (
+                nnx.Embed(config.outputs, width, embedding_init=unit, rngs=rngs),
+                nnx.OptimizedLSTMCell(width, hidden, kernel_init=spread, recurrent_kernel_init=spread, rngs=rngs),
+                nnx.OptimizedLSTMCell(width, hidden, kernel_init=spread, recurrent_kernel_init=spread, rngs=rngs),
+                nnx.Linear(hidden, config.outputs - config.letters, kernel_init=spread, rngs=rngs),
+                nnx.Linear(hidden, config.letters, kernel_init=spread, rngs=rngs),
+            )
 
-        def step(state: State, inputs: tuple[jax.Array, jax.Array]) -> tuple[State, None]:
+        self.config = config
+        keys = jax.random.split(rngs(), config.features)
+        self.embed, self.encoder, self.decoder, self.cut, self.letter = jax.vmap(layers)(keys)
+
+    def _of_slots(self, slots: Array) -> "EndingNetworks":
+        return jax.tree.map(lambda weights: weights[slots], self)
+
+    def _read(self, lemmas: Array) -> tuple[State, Array]:
+        """The state after each lemma's last letter, and the log-probability of each cut [row, cut]."""
+
+        def step(state: State, inputs: tuple[Array, Array]) -> tuple[State, None]:
             letter, started = inputs
             (cell, output), _ = self.encoder(state, letter)
             return (cell * started, output * started), None
 
-        zeros = jnp.zeros((len(lemmas), self.hidden))
-        inputs = self.embed(lemmas.T), (lemmas.T != PAD)[..., None]
+        zeros = jnp.zeros((len(lemmas), self.config.hidden))
+        inputs = self.embed(lemmas.T), (lemmas.T != EDGE)[..., None]
         state, _ = jax.lax.scan(step, (zeros, zeros), inputs, reverse=True)
-        fits = jnp.arange(self.cut.out_features) <= (lemmas != PAD).sum(1, keepdims=True)
+        fits = jnp.arange(self.cut.out_features) <= (lemmas != EDGE).sum(1, keepdims=True)
         return state, nnx.log_softmax(jnp.where(fits, self.cut(state[1]), IMPOSSIBLE))
 
-    def log_probability(self, lemmas: jax.Array, cuts: jax.Array, endings: jax.Array) -> jax.Array:
-        """(rows, width), (rows,), (rows, length) -> (rows,)."""
+    def _of_one_slot(self, lemmas: Array, cuts: Array, endings: Array) -> Array:
         state, cut_scores = self._read(lemmas)
-        before = jnp.concatenate([self.letters + cuts[None], endings.T[:-1]])  # (length, rows)
+        before = jnp.concatenate([self.config.letters + cuts[None], endings.T[:-1]])  # [position, row]
         _, outputs = jax.lax.scan(lambda state, letter: self.decoder(state, letter), state, self.embed(before))
-        letter_scores = _pick(nnx.log_softmax(self.letter(outputs)), endings.T)
-        return _pick(cut_scores, cuts) + (letter_scores * (before != PAD)).sum(0)
+        letter_scores = picked(nnx.log_softmax(self.letter(outputs)), endings.T)
+        return picked(cut_scores, cuts) + (letter_scores * (before != EDGE)).sum(0)
 
-    def search(self, lemmas: jax.Array, beam: int, length: int) -> tuple[jax.Array, jax.Array, jax.Array]:
-        """Beam search. Gives cuts (rows, beam), endings (rows, beam, length) and log-probabilities, best first."""
-        state, cut_scores = self._read(lemmas)
-        spare = jnp.pad(
-            cut_scores, ((0, 0), (0, beam)), constant_values=IMPOSSIBLE
-        )  # there may be fewer cuts than beams
-        scores, cuts = jax.lax.top_k(spare, beam)
-        cuts = cuts.clip(max=self.cut.out_features - 1)
-        written = jnp.full((*cuts.shape, length + 1), PAD).at[..., 0].set(self.letters + cuts)
-        state = jax.tree.map(lambda part: part[:, None].repeat(beam, 1), state)
-        stay = jnp.full(self.letters, IMPOSSIBLE).at[PAD].set(0)
+    def log_probability(self, batch: Inputs, dropout: Dropout) -> Array:
+        slots = batch["slots"]
+        parts = (batch[name].reshape(len(slots), -1, *batch[name].shape[1:]) for name in ("source", "cut", "target"))
+        return jax.vmap(EndingNetworks._of_one_slot)(self._of_slots(slots), *parts).ravel()
 
-        def unfinished(carry: tuple) -> jax.Array:
-            at, _, written, scores = carry
-            return (at < length) & ((written[..., at] != PAD) & (scores > IMPOSSIBLE / 2)).any()
+    def start(self, batch: Inputs, dropout: Dropout) -> tuple[tuple["EndingNetworks", Array], State]:
+        own = self._of_slots(batch["slots"][0])
+        state, cut_scores = own._read(batch["source"])
+        return (own, cut_scores), state
 
-        def step(carry: tuple) -> tuple:
-            at, state, written, scores = carry
-            state, output = self.decoder(state, self.embed(written[..., at]))
-            following = nnx.log_softmax(self.letter(output)).at[..., UNKNOWN].set(IMPOSSIBLE)
-            following = jnp.where(written[..., at, None] == PAD, stay, following)
-            scores, best = jax.lax.top_k((scores[..., None] + following).reshape(len(lemmas), -1), beam)
-            parent, letter = jnp.divmod(best, self.letters)
-            state, written = jax.tree.map(
-                lambda part: jnp.take_along_axis(part, parent[..., None], 1), (state, written)
-            )
-            return at + 1, state, written.at[..., at + 1].set(letter), scores
-
-        _, _, written, scores = jax.lax.while_loop(unfinished, step, (0, state, written, scores))
-        return written[..., 0] - self.letters, written[..., 1:], scores
-
-
-def _pick(scores: jax.Array, chosen: jax.Array) -> jax.Array:
-    return (scores * jax.nn.one_hot(chosen, scores.shape[-1])).sum(-1)
+    def step(
+        self, encoded: tuple["EndingNetworks", Array], state: State, letter: Array, position: Array
+    ) -> tuple[State, Array]:
+        """The first step writes the cut, and the others letters."""
+        own, cut_scores = encoded
+        following, output = own.decoder(state, own.embed(letter))
+        letter_scores = nnx.log_softmax(own.letter(output)).at[:, UNKNOWN].set(IMPOSSIBLE)
+        first = position == 0
+        scores = [jnp.where(first, IMPOSSIBLE, letter_scores), jnp.where(first, cut_scores, IMPOSSIBLE)]
+        return jax.tree.map(lambda old, new: jnp.where(first, old, new), state, following), jnp.concatenate(scores, 1)

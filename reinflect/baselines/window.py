@@ -2,63 +2,67 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
-from functools import partial
+from dataclasses import dataclass
 from heapq import nlargest
 from itertools import accumulate
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-import jax
 import numpy as np
 import optax
 from flax import nnx
+from jax import Array
+from scipy.special import expit
 
-from reinflect.baselines.networks import PAD, Alphabet, choose_settings, from_arrays, to_arrays, train
+from reinflect.baselines.networks import Settings, train
 from reinflect.baselines.storage import read_model, write_model
 from reinflect.baselines.training import check_task, training_rows
 from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import Row
+from reinflect.neural.architectures.config import Config
+from reinflect.neural.architectures.hyphenation import BreakNetwork
+from reinflect.neural.architectures.network import Dropout, Inputs
+from reinflect.neural.decoding.member import Member
+from reinflect.neural.inputs.shapes import Batch
+from reinflect.neural.inputs.vocabulary import EDGE, FIRST_LETTER, Vocabulary
 from reinflect.system import Dataset, Guess, Kind, Options
 
 NAME = "window"
+DEFAULTS = Settings(steps=8000, hidden=128, batch=512, rate=0.01)  # a batch counts gaps
 _SIDE = 3
 _CHUNK = 4096  # gaps judged in one call
 
 
-@dataclass(frozen=True, kw_only=True)
-class Settings:
-    steps: int = 8000
-    hidden: int = 128  # units in each of two layers
-    batch: int = 512  # gaps in a step
-    rate: float = 0.01
+class WindowNetwork(BreakNetwork):
+    """A row of its batches is one gap."""
 
+    def __init__(self, config: Config, rngs: nnx.Rngs) -> None:
+        self.letters = config.letters
+        self.first = nnx.Embed(2 * _SIDE * config.letters, config.hidden, rngs=rngs)  # summed: a layer over one-hots
+        self.second = nnx.Linear(config.hidden, config.hidden, rngs=rngs)
+        self.out = nnx.Linear(config.hidden, 1, rngs=rngs)
 
-class _Network(nnx.Module):
-    def __init__(self, letters: int, hidden: int, rngs: nnx.Rngs) -> None:
-        self.letters = letters
-        self.first = nnx.Embed(2 * _SIDE * letters, hidden, rngs=rngs)  # summed, it is a layer over the one-hot window
-        self.second = nnx.Linear(hidden, hidden, rngs=rngs)
-        self.out = nnx.Linear(hidden, 1, rngs=rngs)
-
-    def __call__(self, windows: jax.Array) -> jax.Array:
-        """(gaps, 6) letters -> (gaps,) log-odds of a hyphen."""
-        first = self.first(windows + self.letters * np.arange(2 * _SIDE)).sum(1)
+    def logits(self, batch: Inputs, dropout: Dropout) -> Array:
+        first = self.first(batch["source"] + self.letters * np.arange(2 * _SIDE)).sum(1)
         return self.out(nnx.relu(self.second(nnx.relu(first))))[:, 0]
 
+    def log_probability(self, batch: Inputs, dropout: Dropout) -> Array:
+        return -optax.sigmoid_binary_cross_entropy(self.logits(batch, dropout), batch["breaks"])
 
-_log_odds = nnx.jit(_Network.__call__)
+
+def _config(vocabulary: Vocabulary, hidden: int) -> Config:
+    return Config(NAME, len(vocabulary.letters) + FIRST_LETTER, hidden, embedding=hidden)
 
 
-def _windows(alphabet: Alphabet, words: Sequence[str]) -> np.ndarray:
+def _windows(vocabulary: Vocabulary, words: Sequence[str]) -> np.ndarray:
     """The six letters around each gap inside each word."""
-    margin = [PAD] * _SIDE
-    line = [*margin]
-    gaps: list[int] = []
-    for word in words:
-        gaps.extend(range(len(line) + 1, len(line) + len(word)))
-        line += alphabet.numbers(word) + margin
-    return np.array(line, np.int32)[np.array(gaps, np.int32)[:, None] + np.arange(-_SIDE, _SIDE)]
+    letters, start, length = vocabulary.encode(words)
+    gaps = np.maximum(length - 1, 0)
+    word = np.repeat(np.arange(len(words)), gaps)
+    gap = 1 + np.arange(len(word)) - (gaps.cumsum() - gaps)[word]
+    places = gap[:, None] + np.arange(-_SIDE, _SIDE)
+    inside = (places >= 0) & (places < length[word, None])
+    return np.where(inside, letters.take(start[word, None] + places, mode="clip"), EDGE)
 
 
 def _hyphens(form: str) -> list[bool]:
@@ -76,56 +80,54 @@ def _best_splits(word: str, chances: Sequence[float], nbest: int) -> list[Guess]
     return [Guess(text, probability) for probability, text in splits]
 
 
+@dataclass(frozen=True, eq=False)
 class Window:
     """Decides each gap of a word on its own."""
 
     kind = "hyphenation"
 
-    def __init__(self, network: _Network, alphabet: Alphabet, details: dict) -> None:
-        self._network, self._alphabet, self.details = network, alphabet, details
+    member: Member
+    details: dict[str, Any]
 
     @classmethod
     def check_settings(cls, kind: Kind, settings: Mapping[str, str]) -> None:
-        choose_settings(Settings(), Options(settings=settings))
+        DEFAULTS.chosen(Options(settings=settings))
 
     @classmethod
     def fit(cls, data: Dataset, options: Options) -> Self:
         check_task(NAME, "hyphenation", data, options)
-        settings = choose_settings(Settings(), options)
+        settings = DEFAULTS.chosen(options)
         forms = [row.form for row in training_rows(NAME, data)]
         words = [form.replace("-", "") for form in forms]
-        alphabet = Alphabet(words)
-        windows = _windows(alphabet, words)
+        vocabulary = Vocabulary().grown("", words)
+        windows = _windows(vocabulary, words)
         hyphens = np.array([hyphen for form in forms for hyphen in _hyphens(form)], np.float32)
         if not len(hyphens):
             raise ReinflectError(f"The system {NAME} needs a word of two letters or more to train on.")
 
-        def draw(chance: np.random.Generator) -> tuple[np.ndarray, ...]:
-            picked = chance.integers(len(hyphens), size=settings.batch)
-            return windows[picked], hyphens[picked]
+        def draw(random: np.random.Generator) -> Batch:
+            picked = random.integers(len(hyphens), size=settings.batch)
+            return {"source": windows[picked], "breaks": hyphens[picked]}
 
-        def loss(network: _Network, some: jax.Array, answers: jax.Array) -> jax.Array:
-            return optax.sigmoid_binary_cross_entropy(network(some), answers).mean()
-
-        build = partial(_Network, len(alphabet), settings.hidden)
-        network, losses = train(build, loss, draw, settings.steps, settings.rate, options)
-        return cls(network, alphabet, {"settings": asdict(settings), "losses": losses})
+        config = _config(vocabulary, settings.hidden)
+        weights, details = train(config, settings, draw, data, options)
+        return cls(Member(vocabulary, config, weights), details)
 
     def predict(self, rows: Sequence[Row], known: Sequence[Row] = (), nbest: int = 1) -> list[list[Guess]]:
-        windows = _windows(self._alphabet, [row.lemma for row in rows])
+        windows = _windows(self.member.vocabulary, [row.lemma for row in rows])
         chunks = math.ceil(len(windows) / _CHUNK)
         chances = []
         for chunk in np.resize(windows, (chunks, _CHUNK, 2 * _SIDE)):
-            chances += jax.nn.sigmoid(_log_odds(self._network, chunk)).tolist()
+            chances += expit(np.asarray(self.member.run("breaks", {"source": chunk}))).tolist()
         left = iter(chances)
         return [_best_splits(row.lemma, [next(left) for _ in row.lemma[1:]], nbest) for row in rows]
 
     def save(self, path: Path) -> None:
-        write_model(path, NAME, {"letters": self._alphabet.letters, "details": self.details}, to_arrays(self._network))
+        content = {"letters": self.member.vocabulary.letters, "details": self.details}
+        write_model(path, NAME, content, self.member.weights)
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        with read_model(path, NAME) as (content, arrays):
-            alphabet, details = Alphabet([content["letters"]]), content["details"]
-            build = partial(_Network, len(alphabet), details["settings"]["hidden"])
-            return cls(from_arrays(build, arrays), alphabet, details)
+        with read_model(path, NAME) as (content, weights):
+            vocabulary, details = Vocabulary(content["letters"]), content["details"]
+            return cls(Member(vocabulary, _config(vocabulary, details["settings"]["hidden"]), weights), details)

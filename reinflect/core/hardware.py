@@ -1,5 +1,6 @@
 """The machine that a run is on."""
 
+import ctypes
 import gc
 import os
 import platform
@@ -7,14 +8,6 @@ import re
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
-
-
-class DeviceHost(NamedTuple):
-    """The socket of the process that trains for a sweep's workers, and what it trains on."""
-
-    address: str
-    device: str
 
 
 def cores() -> list[int]:
@@ -35,9 +28,17 @@ def pin(share: list[int]) -> None:
         os.sched_setaffinity(0, share)
 
 
-def collect_seldom() -> None:
-    """For a process of our own. Imports, tracing and rows make many objects and few cycles."""
-    gc.set_threshold(100_000)
+def tune_process() -> None:
+    """For a process of our own, and never in a library call."""
+    gc.set_threshold(100_000)  # imports, tracing and rows make many objects and few cycles
+    if platform.libc_ver()[0] == "glibc":
+        # Each training step frees its scratch memory. If glibc hands that back, page faults take a fifth of the time.
+        trim_threshold, top_pad, mmap_threshold = -1, -2, -3
+        for setting, megabytes in ((trim_threshold, 128), (top_pad, 64), (mmap_threshold, 32)):
+            ctypes.CDLL(None).mallopt(setting, megabytes << 20)
+
+
+collect_seldom = tune_process
 
 
 def _listed(field: str) -> str:

@@ -15,14 +15,13 @@ from reinflect.core.errors import ReinflectError
 from reinflect.evaluation.official import find_rules
 from reinflect.experiments.outside import Outside
 from reinflect.experiments.runs import Outcome, Run
-from reinflect.experiments.trainer import Trainer, trainer_for
-from reinflect.experiments.workers import Worker
-from reinflect.system import DEFAULT_SYSTEM, Effort, Progress, find_system, silent
+from reinflect.experiments.workers import Worker, accelerator
+from reinflect.system import DEFAULT_SYSTEM, Effort, Progress, find_system, silent, traits
 
 log = logging.getLogger(__name__)
 _PATIENCE = 5.0  # seconds for an idle worker to exit by itself
 _NAMED_FEATURES = 5
-_BATCHED_A_CORE, _MOST_BATCHED = 8, 128  # runs at a time, where they train together
+_BATCHED_RUNS = 32  # at a time, where they train together
 
 
 def plan(
@@ -66,23 +65,22 @@ def _suited(system: str, tasks: Sequence[Task]) -> set[str]:
 def sweep(runs: Sequence[Run], jobs: int | None = None, progress: Progress = silent) -> Iterator[Outcome]:
     """Do the runs, `jobs` at a time, and yield each outcome as it comes.
 
-    The default is one a core. With an accelerator or several devices it is more, and our own system's runs go first.
+    The default is one a core. With an accelerator, our networks' runs go first, many at a time in one process.
     """
-    cores = len(hardware.cores())
-    ours = [run for run in runs if run.system == DEFAULT_SYSTEM]
-    together = min(jobs or min(_BATCHED_A_CORE * cores, _MOST_BATCHED), len(ours))
-    with trainer_for(together) as trainer:
-        if trainer:
-            log.info(f"Training in batched programs on {trainer.device}, {together} at a time.")
-            workers = min(cores, together)
-            orphans = yield from _spread(ours, workers, together, progress, trainer)
-            yield from _spread(orphans, workers, workers, progress, trainer)
-            runs = [run for run in runs if run.system != DEFAULT_SYSTEM]
-    yield from _spread(runs, jobs or cores, jobs or cores, progress)
+    networks = {system for system in {run.system for run in runs} if traits(system).ensemble}
+    if networks and (device := accelerator()):
+        batched = [run for run in runs if run.system in networks]
+        at_once = min(jobs or _BATCHED_RUNS, len(batched))
+        log.info(f"Training in batched programs on {device}, {at_once} at a time.")
+        orphans = yield from _spread(batched, 1, at_once, progress)
+        yield from _spread(orphans, 1, 1, progress)
+        runs = [run for run in runs if run.system not in networks]
+    workers = jobs or len(hardware.cores())
+    yield from _spread(runs, workers, workers, progress)
 
 
 @dataclass
-class _Post:
+class _Assignment:
     """A worker's cores, how many runs it may have, and those that it has, each with its progress bars."""
 
     cores: list[int]
@@ -90,48 +88,50 @@ class _Post:
     runs: dict[int, set[str]] = field(default_factory=dict)
 
 
-def _spread(
-    runs: Sequence[Run], workers: int, at_once: int, progress: Progress, trainer: Trainer | None = None
-) -> Generator[Outcome, None, list[Run]]:
+def _spread(runs: Sequence[Run], workers: int, at_once: int, progress: Progress) -> Generator[Outcome, None, list[Run]]:
     """Yield outcomes, and return the runs that shared a worker when it died, since any of them may be to blame."""
     if not runs:
         return []
     workers = min(workers, len(runs))
     rooms = hardware.shares(list(range(min(at_once, len(runs)))), workers)
-    free = [_Post(*post) for post in zip(hardware.shares(hardware.cores(), workers), map(len, rooms), strict=True)]
+    free = [
+        _Assignment(*assignment)
+        for assignment in zip(hardware.shares(hardware.cores(), workers), map(len, rooms), strict=True)
+    ]
     waiting, orphans = deque(range(len(runs))), []
-    busy: dict[Worker, _Post] = {}
+    busy: dict[Worker, _Assignment] = {}
 
     def fill(worker: Worker) -> None:
-        post = busy[worker]
-        while waiting and len(post.runs) < post.room:
-            if trainer:
-                trainer.ready()
-            post.runs[number := waiting.popleft()] = set()
+        assignment = busy[worker]
+        while waiting and len(assignment.runs) < assignment.room:
+            assignment.runs[number := waiting.popleft()] = set()
             with suppress(ConnectionError):  # a worker that has died is found at the next read
                 worker.connection.send((number, runs[number]))
-        if not post.runs:
+        if not assignment.runs:
             del busy[worker]
             worker.stop(_PATIENCE)
 
-    def finish(post: _Post, number: int) -> Run:
-        for label in post.runs.pop(number):
+    def finish(assignment: _Assignment, number: int) -> Run:
+        for label in assignment.runs.pop(number):
             progress(label, 1, 1)
         return runs[number]
 
     try:
         while waiting or busy:
             while waiting and free:
-                worker = Worker(free[0].cores, workers == 1, trainer.ready() if trainer else None)
+                worker = Worker(free[0].cores, workers == 1, free[0].room)
                 busy[worker] = free.pop(0)
                 fill(worker)
             ready = wait([worker.connection for worker in busy])
             for worker in [worker for worker in busy if worker.connection in ready]:
-                post = busy[worker]
+                assignment = busy[worker]
                 try:
                     number, kind, *message = worker.connection.recv()
                 except (EOFError, ConnectionError):
-                    code, lost = worker.stop(_PATIENCE), [finish(post, number) for number in list(post.runs)]
+                    code, lost = (
+                        worker.stop(_PATIENCE),
+                        [finish(assignment, number) for number in list(assignment.runs)],
+                    )
                     free.append(busy.pop(worker))
                     if len(lost) == 1:
                         yield _death(lost[0], code)
@@ -139,14 +139,14 @@ def _spread(
                         log.warning(f"A worker died with {len(lost)} runs. They go on at the end, each by itself.")
                         orphans += lost
                     continue
-                name = runs[next(iter(post.runs)) if number is None else number].name
+                name = runs[next(iter(assignment.runs)) if number is None else number].name
                 if kind == "progress":
-                    post.runs.get(number, set()).add(label := f"{name}: {message[0]}")
+                    assignment.runs.get(number, set()).add(label := f"{name}: {message[0]}")
                     progress(label, *message[1:])
                 elif kind == "log":
                     log.log(message[0], f"{name}: {message[1]}")
                 else:
-                    finish(post, number)
+                    finish(assignment, number)
                     fill(worker)
                     yield message[0]
     finally:

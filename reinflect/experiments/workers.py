@@ -13,11 +13,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
 from importlib import import_module
+from importlib.util import find_spec
 from multiprocessing.connection import Connection, wait
 from types import ModuleType
 from typing import Any
 
-from reinflect.core.hardware import DeviceHost, collect_seldom, pin
+from reinflect.core.hardware import pin, tune_process
 
 _number: ContextVar[int | None] = ContextVar("number", default=None)  # of the run that a thread works for
 
@@ -51,11 +52,32 @@ class Worker(Child):
 
     `(number, "progress", label, done, total)` and `(number, "log", level, text)` any number of times, then
     `(number, "done", outcome)`. The number is None in what a system's own threads log.
-    With a `remote` it takes several runs at a time.
+    It takes up to `at_once` runs at a time, each on a thread.
     """
 
-    def __init__(self, cores: list[int], alone: bool, remote: DeviceHost | None = None) -> None:
-        super().__init__(_serve, cores, alone, remote)
+    def __init__(self, cores: list[int], alone: bool, at_once: int) -> None:
+        super().__init__(_serve, cores, alone, at_once)
+
+
+def accelerator() -> str:
+    """What JAX would batch its training on, in words, or nothing. A child asks, so that this process leaves it free."""
+    simulated = "JAX_NUM_CPU_DEVICES" in os.environ or "host_platform_device_count" in os.environ.get("XLA_FLAGS", "")
+    if not simulated and not any(map(find_spec, ("jax_plugins", "libtpu"))):
+        return ""  # asking would cost every sweep a second
+    child = Child(_name_accelerator)
+    try:
+        return child.connection.recv()
+    except EOFError:  # JAX could not start, and each run will say why
+        return ""
+    finally:
+        child.stop()
+
+
+def _name_accelerator(connection: Connection) -> None:
+    from reinflect.neural import programs
+    from reinflect.neural.training.batcher import has_accelerator
+
+    connection.send(programs.device() if has_accelerator() else "")
 
 
 class _Forwarder(logging.Handler):
@@ -75,15 +97,15 @@ def _die_with_parent() -> None:
 
 
 def _live(serve: Callable[..., None], *arguments: Any) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGINT, lambda *_: None)  # a program that a system starts would inherit SIG_IGN
     threading.Thread(target=_die_with_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError):  # the sweep is over
         serve(*arguments)
 
 
-def _serve(connection: Connection, cores: list[int], alone: bool, remote: DeviceHost | None) -> None:
+def _serve(connection: Connection, cores: list[int], alone: bool, at_once: int) -> None:
     pin(cores)
-    collect_seldom()
+    tune_process()
     if not alone:  # or the first worker would take most of a GPU's memory
         os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
     sending = threading.Lock()
@@ -102,19 +124,12 @@ def _serve(connection: Connection, cores: list[int], alone: bool, remote: Device
         _number.set(number)
         send(number, "done", attempt(run, lambda *state: send(number, "progress", *state)))
 
-    if remote:
-        from reinflect.neural.training import seats
+    while at_once == 1:
+        do(*connection.recv())
 
-        seats.train_elsewhere(remote)
-        for module in (
-            "system",
-            "training.fitting",
-            "kernels",
-        ):  # or a thread can find a module half made
-            import_module(f"reinflect.neural.{module}")
-        threading.excepthook = lambda _: os._exit(1)  # or the sweep would wait for that thread's run for ever
+    for module in ("system", "training.fitting", "training.cohorts", "training.transfer"):
+        import_module(f"reinflect.neural.{module}")  # now, or a thread can find a module half made
+    import_module("reinflect.neural.training.batcher").BATCHER.runs = at_once
+    threading.excepthook = lambda _: os._exit(1)  # or the sweep would wait for that thread's run for ever
     while True:
-        if remote:
-            threading.Thread(target=do, args=connection.recv(), daemon=True).start()
-        else:
-            do(*connection.recv())
+        threading.Thread(target=do, args=connection.recv(), daemon=True).start()

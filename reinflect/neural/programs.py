@@ -1,37 +1,37 @@
-"""Running kernels. Compiled programs stay in the user's cache, so a later process neither traces nor imports Flax.
+"""Running kernels, each compiled once and then kept in the user's cache.
 
+JAX's own persistent cache cannot take this one's place: it finds a program by its lowered text, so each process would
+import Flax and trace the network first, and `jax.export` would still lower it. See docs/performance.md for the times.
 JAX is imported on first use, so an answer that is only looked up does without it.
 """
 
 import hashlib
 import os
 import pickle
+import stat
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache, partial
-from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar
 
 from reinflect.core import hardware
+from reinflect.core.errors import ReinflectError
 from reinflect.core.files import cache_dir, replacing
-from reinflect.neural.inputs.shapes import Shape
-from reinflect.neural.once import Program, Programs
+from reinflect.core.rows import MAX_LENGTH
+from reinflect.neural.architectures.config import BUILT_IN, Config
+from reinflect.system import code_digest
 
 T = TypeVar("T")
 R = TypeVar("R")
+Program = Callable[..., Any]
 
 _TRACED = (
-    "kernels",
-    "programs",
-    "decoding/search",
-    "inputs/shapes",
-    "inputs/vocabulary",
-    "architectures/lattice",
-    "architectures/layers",
-    "architectures/network",
+    *("architectures/*.py", "kernels.py", "programs.py", "decoding/search.py", "training/cohorts.py"),
+    *("../baselines/lstm.py", "../baselines/window.py"),
 )
 _CPU_OPTIONS = {
     # Level 3 unrolls short inner loops before it vectorises them, which makes them up to ten times slower.
@@ -39,24 +39,34 @@ _CPU_OPTIONS = {
     "xla_cpu_prefer_vector_width": 512,
     "xla_cpu_parallel_codegen_split_count": 1,
 }
-_HASTY_OPTIONS = {"xla_cpu_use_fusion_emitters": False}  # compiles in half the time, and runs a fifth to a half slower
+_SHORT_JOB_OPTIONS = {"xla_cpu_use_fusion_emitters": False}  # compiles in half the time; runs a fifth to a half slower
 _DIGEST = 24
-_programs = Programs()
+_ready: dict[tuple, Program] = {}
+_compiling: dict[tuple, threading.Lock] = {}
 _tracing = threading.Lock()
+
+
+@cache
+def _first_user() -> int:
+    return os.getpid()
+
+
+def started_jax() -> ModuleType:
+    """JAX, unless this process is a fork of one that has used it. Its threads are gone there, and a call would hang."""
+    if _first_user() != os.getpid():
+        raise ReinflectError(
+            "This process was forked after a network had run, and JAX does not survive a fork. Start processes with "
+            'multiprocessing.get_context("spawn"), or fork before the first prediction.'
+        )
+    import jax
+
+    return jax
 
 
 def device() -> str:
     """What JAX runs on, in words."""
-    import jax
-
-    devices = jax.devices()
+    devices = started_jax().devices()
     return devices[0].device_kind if len(devices) == 1 else f"{len(devices)} × {devices[0].device_kind}"
-
-
-def on_device(arrays: Mapping[str, Any]) -> Any:
-    import jax
-
-    return jax.device_put(arrays)
 
 
 def in_parallel(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
@@ -68,27 +78,33 @@ def in_parallel(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
         return list(pool.map(work, items))
 
 
-def kernel(name: str, shape: Shape, **fixed: int) -> Any:
-    """A function of `kernels`, ready to trace."""
-    import jax
-
-    return jax.jit(partial(getattr(import_module("reinflect.neural.kernels"), name), shape, **fixed))
-
-
 def run(
-    name: str, shape: Shape, weights: Mapping[str, Any], batch: Mapping[str, Any], hasty: bool = False, **fixed: int
+    name: str, config: Config, weights: Mapping[str, Any], batch: Mapping[str, Any], short: bool = True, **fixed: int
 ) -> Any:
-    """The result of a kernel, which is compiled once for each size of batch. `hasty` is for short jobs."""
-    import jax
+    """The result of a function of `kernels`. A `short` job gets a quicker compilation and a slower program."""
+    jax = started_jax()
 
-    key = (name, shape, hasty, *fixed.items(), *((field, array.shape) for field, array in batch.items()))
+    def lower() -> Any:
+        from reinflect.neural import kernels
 
-    def make() -> Program:
-        path = cache_dir() / "programs" / _version() / _digest(repr(key).encode())
-        return _stored(path) or _compiled(path, name, shape, fixed, hasty, weights, batch)
+        with jax.default_matmul_precision("float32"):  # accelerators default to fewer bits
+            return jax.jit(partial(getattr(kernels, name), config, **fixed)).lower(weights, batch)
 
+    key = (name, *fixed.items(), *((field, array.shape) for field, array in batch.items()))
     with jax.enable_x64(False):  # whatever the calling program chose
-        return _programs.get(key, make)(weights, batch)
+        return program(config, key, lower, short)(weights, batch)
+
+
+def program(config: Config, key: tuple, lower: Callable[[], Any], short: bool, devices: int = 1) -> Program:
+    """The program that `lower` makes for a network. A thread waits only for the one that it needs."""
+    key = (config, short, devices, *key)
+    if key not in _ready:
+        with _compiling.setdefault(key, threading.Lock()):
+            if key not in _ready:
+                own_code = "" if config.architecture in BUILT_IN else code_digest(config.architecture)
+                path = cache_dir() / "programs" / _version() / _digest(repr((key, own_code)).encode())
+                _ready[key] = _stored(path, devices) or _compiled(path, lower, short)
+    return _ready[key]
 
 
 def _digest(content: bytes) -> str:
@@ -98,49 +114,60 @@ def _digest(content: bytes) -> str:
 @cache
 def _version() -> str:
     """A digest of all that a compiled program depends on. Machines that share a cache thus keep theirs apart."""
-    import jax
-    import jaxlib
+    from importlib.metadata import version
 
-    code = b"".join((Path(__file__).parent / f"{name}.py").read_bytes() for name in _TRACED)
-    compiler = jax.__version__, jaxlib.__version__, jax.devices()[0].client.platform_version
+    code = b"".join(file.read_bytes() for pattern in _TRACED for file in sorted(Path(__file__).parent.glob(pattern)))
+    libraries = [version(name) for name in ("jax", "jaxlib", "flax", "optax")]
+    machine = started_jax().devices()[0].client.platform_version, device(), hardware.instructions()
     flags = sorted(item for item in os.environ.items() if item[0].startswith(("XLA_FLAGS", "JAX_")))
-    return _digest(code + repr((compiler, flags, device(), hardware.instructions())).encode())
+    return _digest(code + repr((libraries, machine, flags, MAX_LENGTH)).encode())
 
 
-def _stored(path: Path) -> Program | None:
-    """A stored program starts with its digest, so that a damaged one is compiled again."""
-    import jax
+def _is_trusted(status: os.stat_result) -> bool:
+    """Whether only this user and root can have written a file or folder. Windows keeps a user's folders private."""
+    if os.name == "nt":
+        return True
+    return status.st_uid in (0, os.geteuid()) and not status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
+
+
+def _stored(path: Path, devices: int) -> Program | None:
+    """A program is code, so it loads only if no other user can have written it, and its digest shows it whole."""
     from jax.experimental.serialize_executable import deserialize_and_load
 
-    with suppress(OSError):
-        stored = path.read_bytes()
-        if stored[:_DIGEST] == _digest(stored[_DIGEST:]).encode():
-            program, inputs, outputs = pickle.loads(stored[_DIGEST:])
-            return deserialize_and_load(program, inputs, outputs, execution_devices=jax.local_devices()[:1])
+    with suppress(OSError), path.open("rb") as file:
+        if _is_trusted(os.fstat(file.fileno())) and _is_trusted(path.parent.stat()):
+            digest, content = file.read(_DIGEST), file.read()
+            if digest == _digest(path.name.encode() + content).encode():
+                chosen = started_jax().local_devices()[:devices]
+                executable, inputs, outputs = pickle.loads(content)
+                return deserialize_and_load(executable, inputs, outputs, execution_devices=chosen)
     return None
 
 
-def _compiled(path: Path, name: str, shape: Shape, fixed: Mapping[str, int], hasty: bool, *arguments: Any) -> Program:
-    import jax
+def _compiled(path: Path, lower: Callable[[], Any], short: bool) -> Program:
     from jax.experimental.serialize_executable import serialize
 
+    jax = started_jax()
     with _tracing:
-        lowered = kernel(name, shape, **fixed).lower(*arguments)
-    options = _CPU_OPTIONS | (_HASTY_OPTIONS if hasty else {}) if jax.default_backend() == "cpu" else {}
-    program = lowered.compile(dict(filter(_is_known, options.items())))
-    if jax.config.jax_compilation_cache_dir:  # type: ignore[attr-defined]
-        return program  # JAX keeps it, and one that JAX has loaded from there does not serialise whole
-    content = pickle.dumps(serialize(program))
-    with suppress(OSError), replacing(path) as temporary:  # a read-only cache only costs time
-        temporary.write_bytes(_digest(content).encode() + content)
-    return program
+        lowered = lower()
+    options = _CPU_OPTIONS | _SHORT_JOB_OPTIONS if short else _CPU_OPTIONS
+    compiled = lowered.compile(dict(filter(_is_known, options.items())) if jax.default_backend() == "cpu" else {})
+    if jax.config.jax_compilation_cache_dir:
+        return compiled  # JAX keeps it, and one that JAX has loaded from there does not serialise whole
+    content = pickle.dumps(serialize(compiled))
+    with suppress(OSError):  # a read-only cache only costs time
+        path.parent.mkdir(0o755, parents=True, exist_ok=True)
+        if _is_trusted(path.parent.stat()):
+            with replacing(path) as temporary:
+                temporary.touch(0o644)
+                temporary.write_bytes(_digest(path.name.encode() + content).encode() + content)
+    return compiled
 
 
 @cache
 def _is_known(option: tuple[str, Any]) -> bool:
     """XLA drops options from release to release, and refuses one that it does not know."""
-    import jax
-
+    jax = started_jax()
     with suppress(jax.errors.JaxRuntimeError):
         return bool(jax.jit(lambda: None).lower().compile(dict([option])))
     return False

@@ -1,10 +1,11 @@
 import itertools
+import json
 import math
+from pathlib import Path
 
 import pytest
 
-from reinflect.baselines.networks import choose_settings
-from reinflect.baselines.suffix_lstm import Settings, SuffixLstm
+from reinflect.baselines.suffix_lstm import DEFAULTS, SuffixLstm
 from reinflect.baselines.window import Window
 from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import Row, hyphenated
@@ -71,9 +72,17 @@ def test_a_saved_model_answers_the_same(request, tmp_path, name):
     assert type(system).load(tmp_path / "model").predict(rows, nbest=2) == system.predict(rows, nbest=2)
 
 
+@pytest.mark.parametrize(("system", "name"), [(SuffixLstm, "suffix-lstm"), (Window, "window")])
+def test_a_model_of_format_1_answers_as_its_release_did(system, name):
+    stored = Path(__file__).parent / "stored"
+    model = system.load(stored / f"{name}.safetensors")
+    for row, guesses in json.loads((stored / f"{name}.json").read_bytes()):
+        assert model.predict([Row(*row)], nbest=2) == [[(form, pytest.approx(p, abs=1e-4)) for form, p in guesses]]
+
+
 def test_effort_scales_the_steps_unless_they_are_set():
-    assert choose_settings(Settings(), Options(effort="best")).steps == 4 * Settings().steps
-    assert choose_settings(Settings(), Options(effort="best", settings={"steps": "7"})).steps == 7
+    assert DEFAULTS.chosen(Options(effort="best")).steps == 4 * DEFAULTS.steps
+    assert DEFAULTS.chosen(Options(effort="best", settings={"steps": "7"})).steps == 7
 
 
 @pytest.mark.parametrize(

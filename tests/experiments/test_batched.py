@@ -8,9 +8,8 @@ import numpy as np
 import pytest
 from safetensors.numpy import load_file
 
-from reinflect.core import hardware
 from reinflect.experiments.sweep import plan, sweep
-from reinflect.experiments.trainer import may_have_devices, trainer_for
+from reinflect.experiments.workers import accelerator
 
 TINY = {"hidden": "8", "embedding": "4", "batch": "4", "steps": "20", "evidence": "0"}
 
@@ -32,14 +31,13 @@ def weights(run):
     return np.concatenate([stored[name].ravel() for name in sorted(stored) if stored[name].dtype.kind == "f"])
 
 
-def kill_once(place):
-    """A progress callback that kills the trainer (0) or the first worker (1) when training has begun."""
+def kill_once():
+    """A progress callback that kills the worker when training has begun."""
     killed = []
 
     def progress(label, done, total):
         if not killed:
-            children = sorted(multiprocessing.active_children(), key=lambda child: int(child.name.split("-")[-1]))
-            children[place].kill()
+            multiprocessing.active_children()[0].kill()
             killed.append(label)
 
     return progress
@@ -68,29 +66,16 @@ def test_languages_and_seeds_share_a_program_and_learn_what_they_do_alone(runs, 
 @pytest.mark.slow
 def test_a_bad_run_and_a_killed_worker_cost_their_companions_nothing(runs, monkeypatch, caplog):
     monkeypatch.setenv("JAX_NUM_CPU_DEVICES", "2")
-    one = hardware.cores()[:1]
-    monkeypatch.setattr(hardware, "cores", lambda: one)
     Path("train.txt").write_text("")
-    outcomes = {outcome.run.name: outcome for outcome in sweep(runs("runs"), progress=kill_once(1))}
+    outcomes = {outcome.run.name: outcome for outcome in sweep(runs("runs"), progress=kill_once())}
     assert "A worker died with 2 runs" in caplog.text
     assert {name.split("/")[0] for name, outcome in outcomes.items() if outcome.error} == {"other"}
     assert len(outcomes) == 4 and not any(outcome.crashed for outcome in outcomes.values())
 
 
-@pytest.mark.slow
-def test_a_killed_trainer_fails_only_the_runs_in_training(runs, monkeypatch):
-    monkeypatch.setenv("JAX_NUM_CPU_DEVICES", "2")
-    probe = plan(["toy.toml"], Path("runs"), systems=["probe"])
-    first, second, *probes = sweep(probe + runs("runs", [1]), 1, kill_once(0))
-    assert first.crashed and "The process that trains on 2 × cpu has ended" in first.error
-    assert second.result["details"]["device"] == "2 × cpu"
-    assert [(outcome.run.system, outcome.error) for outcome in probes] == [("probe", "")]
-
-
-@pytest.mark.skipif(may_have_devices(), reason="needs a machine with only a CPU")
-def test_one_cpu_device_needs_no_trainer(monkeypatch):
-    code = "import sys, reinflect.experiments.sweep as s\nwith s.trainer_for(4) as t: print(t, 'jax' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "None False\n"
+def test_one_cpu_device_is_no_accelerator(monkeypatch):
+    code = "import sys, reinflect.experiments.workers as w; print([w.accelerator()], 'jax' in sys.modules)"
+    monkeypatch.setenv("JAX_PLATFORMS", "cpu")
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[''] False\n"
     monkeypatch.setenv("JAX_NUM_CPU_DEVICES", "1")  # as with a GPU plugin but no GPU
-    with trainer_for(4) as trainer:
-        assert trainer is None and not multiprocessing.active_children()
+    assert accelerator() == "" and not multiprocessing.active_children()

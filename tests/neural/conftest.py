@@ -4,10 +4,10 @@ import random
 import pytest
 
 from reinflect.core.rows import Row
-from reinflect.neural.system import Transducer
+from reinflect.neural.system import NeuralSystem
 from reinflect.system import Dataset, Options
 
-SMALL = {"hidden": "32", "embedding": "16", "steps": "250", "rate": "0.015", "dropout": "0.05"}
+SMALL = {"hidden": "32", "embedding": "16", "steps": "250", "rate": "0.015", "dropout": "0.05", "evidence": "0"}
 
 
 def toy_table(stem):
@@ -40,4 +40,4 @@ def toy():
 
 @pytest.fixture(scope="session")
 def model(toy):
-    return Transducer.fit(toy.data, toy.options())
+    return NeuralSystem.fit(toy.data, toy.options())

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reinflect.core.rows import hyphenated
-from reinflect.neural.decoding.hyphenator import Hyphenator
-from reinflect.neural.system import Transducer
+from reinflect.neural.decoding.hyphenator import HyphenationEnsemble
+from reinflect.neural.system import NeuralSystem
 from reinflect.system import Dataset
 
 
@@ -19,9 +19,11 @@ def words(toy):
 @pytest.fixture(scope="module")
 def trained(toy, words, tmp_path_factory):
     path = tmp_path_factory.mktemp("hyphenator") / "model"
-    model = Transducer.fit(Dataset(train=list(map(hyphenated, words[:70])), kind="hyphenation"), toy.options())
+    model = NeuralSystem.fit(
+        Dataset(train=list(map(hyphenated, words[:70])) * 72, kind="hyphenation"), toy.options({"holdout": "0"})
+    )
     replace(model, hyphenator=replace(model.hyphenator, sure=0.9)).save(path)
-    return Transducer.load(path)
+    return NeuralSystem.load(path)
 
 
 def test_it_splits_new_words(trained, words):
@@ -44,21 +46,24 @@ def test_it_adds_hyphens_and_nothing_else(trained, texts):
         assert not {"-\u0301", "-\u20dd"} & {marked[at : at + 2] for at in range(len(marked))}
 
 
-def test_the_scout_answers_only_where_it_is_sure(trained):
+def test_the_first_pass_answers_only_where_it_is_sure(trained):
     whole, texts = trained.hyphenator, ["baktuma", "dimnola", "aaaaaaa", "ttt", "ж語ж語", "bababab"]
-    scout, members = Hyphenator([whole.scout]).predict(texts), Hyphenator(whole.members[:1]).predict(texts)
-    sure = sorted(guess.probability for guess in scout)[3] * (1 - 1e-6)
-    expected = [first if first.probability >= sure else second for first, second in zip(scout, members, strict=True)]
+    small, members = (
+        HyphenationEnsemble([whole.first_pass]).predict(texts),
+        HyphenationEnsemble(whole.members[:1]).predict(texts),
+    )
+    sure = sorted(guess.probability for guess in small)[3] * (1 - 1e-6)
+    expected = [first if first.probability >= sure else second for first, second in zip(small, members, strict=True)]
     assert whole.sure == 0.9
-    assert expected not in (scout, members)
-    assert Hyphenator(whole.members[:1], whole.scout, sure).predict(texts) == [
+    assert expected not in (small, members)
+    assert HyphenationEnsemble(whole.members[:1], whole.first_pass, sure).predict(texts) == [
         (form, pytest.approx(p, abs=1e-4)) for form, p in expected
     ]
 
 
 def test_a_second_member_is_asked_only_while_the_answer_is_unsure(trained):
     members, texts = trained.hyphenator.members, ["baktuma", "aaaaaaa", "ж語ж語"]
-    first = Hyphenator(members[:1]).predict(texts)
-    assert Hyphenator(members, sure=1e-9).predict(texts) == first
-    both, swapped = (Hyphenator(order, sure=1.1).predict(texts) for order in (members, members[::-1]))
+    first = HyphenationEnsemble(members[:1]).predict(texts)
+    assert HyphenationEnsemble(members, sure=1e-9).predict(texts) == first
+    both, swapped = (HyphenationEnsemble(order, sure=1.1).predict(texts) for order in (members, members[::-1]))
     assert both == swapped != first

@@ -7,13 +7,13 @@ import pytest
 
 import reinflect
 from reinflect.core.rows import Row
-from reinflect.neural.system import Transducer
+from reinflect.neural.system import NeuralSystem
 
 STORED = Path(__file__).parent / "stored"
 
 
 def test_a_model_of_format_1_opens_whole_and_predicts_as_it_did():
-    model = Transducer.load(STORED / "format-1.safetensors")
+    model = NeuralSystem.load(STORED / "format-1.safetensors")
     assert (len(model.known), model.known[0]) == (240, Row("badar", "bado", "V;PRS;1"))
     assert model.slots == ["V;PRS;1", "V;PRS;2", "V;NEG;2"]
     with jax.enable_x64(True):  # a calling program's choice must not matter
@@ -32,8 +32,8 @@ def test_a_model_of_format_1_keeps_its_language_profile():
     assert model.card == {"licence": "none"}
 
 
-def test_a_model_of_format_2_keeps_its_calibration_and_its_scout():
-    model = Transducer.load(STORED / "format-2.safetensors")
+def test_a_model_of_format_2_keeps_its_calibration_and_its_first_pass():
+    model = NeuralSystem.load(STORED / "format-2.safetensors")
     assert model.predict([Row("tubar", "", "V;NEG;2")]) == [[("no tube", pytest.approx(0.967, abs=2e-3))]]
     assert model.hyphenate(["baktuma"]) == ["bak-tu-ma"]
-    assert (model.hyphenator.scout.shape.hidden, model.hyphenator.sure) == (12, 0.9)
+    assert (model.hyphenator.first_pass.config.hidden, model.hyphenator.sure) == (12, 0.9)

@@ -11,9 +11,9 @@ from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import Row
 from reinflect.neural import storage
 from reinflect.neural.decoding.calibration import Calibration
-from reinflect.neural.system import Transducer
+from reinflect.neural.system import NeuralSystem
 from reinflect.neural.training import loop as training
-from reinflect.system import Dataset
+from reinflect.system import Dataset, Options
 
 
 def best(model, rows, known=()):
@@ -82,7 +82,7 @@ def test_a_word_past_the_limit_is_refused(model):
 
 def test_a_saved_model_predicts_the_same(model, toy, tmp_path):
     replace(model, extras={"note": "ñ"}).save(tmp_path / "model")
-    loaded = Transducer.load(tmp_path / "model")
+    loaded = NeuralSystem.load(tmp_path / "model")
     assert loaded.predict(toy.test, nbest=3) == model.predict(toy.test, nbest=3)
     assert (loaded.known, loaded.slots, loaded.extras) == (toy.train, model.slots, {"note": "ñ"})
 
@@ -101,7 +101,7 @@ def test_a_damaged_file_is_refused(model, tmp_path, damage):
     model.save(path)
     path.write_bytes(damage(path.read_bytes()))
     with pytest.raises(ReinflectError, match=r"model is (not a model file, or it is )?damaged"):
-        Transducer.load(path)
+        NeuralSystem.load(path)
 
 
 def test_a_later_format_is_refused_with_both_versions(model, tmp_path):
@@ -109,7 +109,7 @@ def test_a_later_format_is_refused_with_both_versions(model, tmp_path):
     model.save(path)
     save_file(load_file(path), path, {"reinflect": json.dumps({"format": 99, "version": "7.0"})})
     with pytest.raises(ReinflectError, match=f"format 99, written by reinflect 7.0.*format {storage.FORMAT}"):
-        Transducer.load(path)
+        NeuralSystem.load(path)
 
 
 def weights(model):
@@ -117,8 +117,8 @@ def weights(model):
 
 
 def test_the_seed_decides_the_weights(model, toy):
-    assert np.array_equal(weights(Transducer.fit(toy.data, toy.options())), weights(model))
-    assert not np.array_equal(weights(Transducer.fit(toy.data, toy.options(seed=2))), weights(model))
+    assert np.array_equal(weights(NeuralSystem.fit(toy.data, toy.options())), weights(model))
+    assert not np.array_equal(weights(NeuralSystem.fit(toy.data, toy.options(seed=2))), weights(model))
 
 
 def test_a_stopped_training_resumes_to_the_same_weights(model, toy, tmp_path, monkeypatch):
@@ -129,10 +129,10 @@ def test_a_stopped_training_resumes_to_the_same_weights(model, toy, tmp_path, mo
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        Transducer.fit(toy.data, toy.options(checkpoint=tmp_path / "state", progress=stop))
+        NeuralSystem.fit(toy.data, toy.options(checkpoint=tmp_path / "state", progress=stop))
     seen = []
     options = toy.options(checkpoint=tmp_path / "state", progress=lambda label, done, total: seen.append(done / total))
-    resumed = Transducer.fit(toy.data, options)
+    resumed = NeuralSystem.fit(toy.data, options)
     assert seen[0] > 0.5
     assert np.array_equal(weights(resumed), weights(model))
     assert resumed.details["curves"] == model.details["curves"]
@@ -142,29 +142,39 @@ def test_going_on_from_a_model_keeps_what_it_knew_and_grows(model, toy, tmp_path
     model.save(tmp_path / "first")
     rows = [Row(row.lemma, row.lemma + "ø", "V;AAA") for row in toy.train]
     options = toy.options({"steps": "1", "rate": "0", "holdout": "0", "evidence": "0"}, start=tmp_path / "first")
-    grown = Transducer.fit(Dataset(train=rows), options)
+    grown = NeuralSystem.fit(Dataset(train=rows), options)
     assert best(grown, toy.test) == [row.form for row in toy.test]
-    learnt = Transducer.fit(
+    learnt = NeuralSystem.fit(
         Dataset(train=rows), replace(options, settings={"steps": "100", "holdout": "0", "evidence": "0"})
     )
     assert best(learnt, [Row("tubar", "", "V;AAA")] * 3) == ["tubarø"] * 3
+    assert learnt.slots == ["V;AAA", *model.slots]
+
+
+def test_outside_data_alone_makes_a_model(toy):
+    extra = [row._replace(tags=f"{row.tags};LANG(aaa)") for row in toy.train]
+    model = NeuralSystem.fit(Dataset(train=[], extra=extra), toy.options({"members": "1"}))
+    assert np.mean(np.array(best(model, toy.test)) == [row.form for row in toy.test]) > 0.8
+    assert model.known == []
 
 
 def test_outside_data_teaches_what_the_task_lacks(toy):
     own = [row for row in toy.train if "NEG" not in row.tags][:6] + toy.train[2:3]
-    model = Transducer.fit(Dataset(train=own, extra=toy.train[9:]), toy.options({"members": "1", "evidence": "0"}))
+    model = NeuralSystem.fit(Dataset(train=own, extra=toy.train[9:]), toy.options({"members": "1", "evidence": "0"}))
     assert np.mean(np.array(best(model, toy.test)) == [row.form for row in toy.test]) > 0.9
     assert model.known == own
 
 
 @pytest.mark.slow
-def test_a_known_form_decides_the_class(toy):
+def test_a_known_form_decides_a_rare_class_though_dev_has_none(toy):
     def table(lemma, ending):
         return [Row(lemma, f"{lemma[:-2]}{ending}{person}", f"V;{person}") for person in "ab"]
 
     lemmas = list(dict.fromkeys(row.lemma for row in toy.train))
-    rows = [row for number, lemma in enumerate(lemmas) for row in table(lemma, ["esk", "u"][number % 2])]
-    model = Transducer.fit(Dataset(train=rows), toy.options({"members": "1", "holdout": "0", "steps": "400"}))
+    rows = [row for number, lemma in enumerate(lemmas) for row in table(lemma, "u" if number % 5 else "esk")]
+    dev = [row for lemma in dict.fromkeys(row.lemma for row in toy.dev) for row in table(lemma, "u")]
+    settings = {"hidden": "32", "embedding": "16", "members": "1", "steps": "600"}
+    model = NeuralSystem.fit(Dataset(train=rows, dev=dev), Options(settings=settings))
     for ending in ["esk", "u"]:
         given, wanted = table(toy.test[0].lemma, ending)
         assert best(model, [wanted], [given]) == [wanted.form]

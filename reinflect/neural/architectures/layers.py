@@ -1,4 +1,4 @@
-"""The layers that the inflector and the hyphenator share. Sequences are laid out [position, row, unit]."""
+"""The layers that our networks share. The GRUs' sequences are laid out [position, row, unit]."""
 
 from functools import partial
 
@@ -7,27 +7,24 @@ import jax.numpy as jnp
 from flax import nnx
 from jax import Array
 
+from reinflect.neural.architectures.network import Dropout
 from reinflect.neural.inputs.vocabulary import UNKNOWN
 
 
-class Dropout:
-    """Hands out slices of one mask [row, unit], drawn with the batch. A row keeps its mask at every position."""
-
-    def __init__(self, mask: Array | None = None) -> None:
-        self.mask, self.used = mask, 0
-
-    def __call__(self, values: Array) -> Array:
-        if self.mask is None:
-            return values
-        self.used += values.shape[-1]
-        return values * self.mask[:, self.used - values.shape[-1] : self.used]
+def across_positions(dropout: Dropout, values: Array) -> Array:
+    """Dropout under which a row loses the same units at every position."""
+    return values * dropout(jnp.ones(values.shape[1:]))
 
 
-class Table(nnx.Module):
-    """Embeddings. A number outside the table, such as an unseen or a hidden letter, reads the row `UNKNOWN`."""
+def _normal(rngs: nnx.Rngs, size: tuple[int, int], deviation: float) -> nnx.Param:
+    return nnx.Param(deviation * jax.random.normal(rngs.params(), size))
 
-    def __init__(self, rows: int, width: int) -> None:
-        self.embedding = nnx.Param(jnp.zeros((rows, width)))
+
+class Embedding(nnx.Module):
+    """A number outside the table, such as an unseen or a hidden letter, reads the row `UNKNOWN`."""
+
+    def __init__(self, rows: int, width: int, rngs: nnx.Rngs) -> None:
+        self.embedding = _normal(rngs, (rows, width), 0.5)
 
     def __call__(self, numbers: Array) -> Array:
         table = self.embedding[...]
@@ -37,8 +34,8 @@ class Table(nnx.Module):
 class Dense(nnx.Module):
     """A linear layer that runs as one matrix product, whatever the leading axes. Missing last inputs are zeros."""
 
-    def __init__(self, inputs: int, outputs: int) -> None:
-        self.kernel = nnx.Param(jnp.zeros((inputs, outputs)))
+    def __init__(self, inputs: int, outputs: int, rngs: nnx.Rngs) -> None:
+        self.kernel = _normal(rngs, (inputs, outputs), inputs**-0.5)
         self.bias = nnx.Param(jnp.zeros(outputs))
 
     def __call__(self, values: Array) -> Array:
@@ -93,9 +90,9 @@ _recur.defvjp(_forward, _backward)
 class Gru(nnx.Module):
     """A GRU whose input projection is done for all positions at once, outside the recurrence."""
 
-    def __init__(self, inputs: int, hidden: int) -> None:
-        self.gates = Dense(inputs, 3 * hidden)
-        self.kernel = nnx.Param(jnp.zeros((hidden, 3 * hidden)))
+    def __init__(self, inputs: int, hidden: int, rngs: nnx.Rngs) -> None:
+        self.gates = Dense(inputs, 3 * hidden, rngs)
+        self.kernel = _normal(rngs, (hidden, 3 * hidden), hidden**-0.5)
 
     def step(self, state: Array, inputs: Array, context: Array) -> Array:
         return _cell(state, self.gates(inputs) + context, state @ self.kernel[...], 1.0)
@@ -109,9 +106,9 @@ class Gru(nnx.Module):
 class Encoder(nnx.Module):
     """A bidirectional GRU over a word's letters and its end."""
 
-    def __init__(self, inputs: int, hidden: int) -> None:
-        self.rightward = Gru(inputs, hidden)
-        self.leftward = Gru(inputs, hidden)
+    def __init__(self, inputs: int, hidden: int, rngs: nnx.Rngs) -> None:
+        self.rightward = Gru(inputs, hidden, rngs)
+        self.leftward = Gru(inputs, hidden, rngs)
 
     def __call__(self, inputs: Array, length: Array, contexts: tuple[Array | float, ...] = (0.0, 0.0)) -> Array:
         present = (jnp.arange(len(inputs))[:, None] <= length).astype(inputs.dtype)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from reinflect.neural.decoding import ranking
+from reinflect.neural.decoding import clues
+from reinflect.neural.decoding.ranker import ClueTable, Ranker
 
 NEVER_SURE = 1.1
 SUREST = 0.999  # above this the ensemble is not asked, even to calibrate
@@ -21,7 +22,7 @@ class Calibration:
 
     sure: float = SUREST  # the first member answers alone when its best form is at least this likely
     sure_accuracy: float = 0.99  # of its answers at that threshold
-    weights: dict[str, float] = field(default_factory=dict)  # of `ranking.CLUES`
+    weights: dict[str, float] = field(default_factory=dict)  # of the ranker's clues
     weights_alone: dict[str, float] = field(default_factory=dict)  # the same for a model without its training forms
     sure_slope: float = 0.0  # how the log-odds of being right rise with the member's certainty
 
@@ -31,7 +32,7 @@ class Calibration:
         return self.sure_accuracy / (self.sure_accuracy + errors)
 
     def lead(self, scores: np.ndarray) -> np.ndarray:
-        return ranking.certainty(scores) - ranking.certainty(np.log(self.sure))
+        return clues.certainty(scores) - clues.certainty(np.log(self.sure))
 
 
 def untested(train_rows: int) -> Calibration:
@@ -56,13 +57,14 @@ def with_confidence(calibration: Calibration, scores: np.ndarray, right: np.ndar
     if not sure.any():
         return calibration
     tables = [np.array([[1, lead], [0, 0]]) for lead in calibration.lead(scores[sure])]
-    prior = np.array([_SLOPE * ranking.certainty(np.log(calibration.sure)), _SLOPE])
-    odds, slope = ranking.likeliest(tables, list(right[sure, None]), prior, np.array([0.5, 4]))
+    prior = Ranker({"odds": _SLOPE * float(clues.certainty(np.log(calibration.sure))), "slope": _SLOPE})
+    odds, slope = prior.fitted(tables, list(right[sure, None]), {"odds": 0.5, "slope": 4}).weights.values()
     return replace(calibration, sure_accuracy=round(1 / (1 + float(np.exp(-odds))), 6), sure_slope=max(slope, 0))
 
 
-def with_weights(calibration: Calibration, tables: Sequence[np.ndarray], right: Sequence[np.ndarray]) -> Calibration:
-    """Fit the ranking, with the analogies and without them."""
-    blind = np.isin(ranking.CLUES, ranking.ANALOGY_CLUES, invert=True)
-    alone = ranking.fit([table * blind for table in tables], right)
-    return replace(calibration, weights=ranking.fit(tables, right), weights_alone=alone)
+def with_weights(calibration: Calibration, tables: Sequence[ClueTable], right: Sequence[np.ndarray]) -> Calibration:
+    """Fit the ranker, with the analogies and without them."""
+    no_analogies = np.array([clue not in clues.OF_ANALOGIES for clue in clues.DEFAULT.weights])
+    whole = clues.DEFAULT.fitted(tables, right, clues.PULL)
+    alone = clues.DEFAULT.fitted([table * no_analogies for table in tables], right, clues.PULL)
+    return replace(calibration, weights=dict(whole.weights), weights_alone=dict(alone.weights))

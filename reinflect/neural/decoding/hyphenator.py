@@ -12,11 +12,13 @@ from reinflect.core.rows import Row
 from reinflect.core.tables import nfc
 from reinflect.neural import programs
 from reinflect.neural.decoding.calibration import SUREST
-from reinflect.neural.decoding.jobs import Job, cut
+from reinflect.neural.decoding.chunks import Chunk, Kernel, cut
 from reinflect.neural.decoding.member import Member
 from reinflect.neural.inputs.shapes import RUNGS, Batch
 from reinflect.neural.inputs.vocabulary import Ragged, Vocabulary, code_points, text_of
 from reinflect.system import Guess
+
+_FIRST_PASS, _MEMBER = Kernel(256, 4), Kernel(64, 24)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -37,16 +39,17 @@ def folded(word: str) -> str:
 class Words:
     """Hyphenated rows as arrays."""
 
-    def __init__(self, rows: Sequence[Row], vocabulary: Vocabulary) -> None:
+    def __init__(self, rows: Sequence[Row], vocabulary: Vocabulary, hide: float) -> None:
+        self.hide = hide
         self.source = vocabulary.encode([folded(row.lemma) for row in rows])
         flags = np.zeros(len(self.source.flat), np.float32)
         for row, start in zip(rows, self.source.start.tolist(), strict=True):
             flags[[start + place for place in _breaks(folded(row.lemma), folded(row.form))]] = 1
         self.breaks = Ragged(flags, self.source.start, self.source.length)
 
-    def batch(self, rung: int, rows: np.ndarray, random: np.random.Generator, hide: float) -> Batch:
+    def arrays(self, rung: int, rows: np.ndarray, random: np.random.Generator) -> Batch:
         source = self.source.take(rows, RUNGS[rung, 0])
-        source[random.random(source.shape) < hide] *= -1
+        source[random.random(source.shape) < self.hide] *= -1
         return {"source": source, "breaks": self.breaks.take(rows, RUNGS[rung, 0])}
 
 
@@ -62,11 +65,11 @@ def _breaks(word: str, hyphenated: str) -> list[int]:
 
 
 @dataclass(frozen=True)
-class Hyphenator:
-    """Members of one shape, and a much smaller scout that spares them the easy words. All share a vocabulary."""
+class HyphenationEnsemble:
+    """Members, and a much smaller network whose first pass spares them the easy words, with one vocabulary."""
 
     members: Sequence[Member]
-    scout: Member | None = None
+    first_pass: Member | None = None
     sure: float = SUREST  # no further network is asked about a word whose answer is at least this likely
 
     def hyphenate(self, words: Sequence[str]) -> list[str]:
@@ -87,16 +90,16 @@ class Hyphenator:
         return marked if composed is words else list(map(_as_typed, words, composed, marked)), source, logits
 
     def _logits(self, source: Ragged) -> np.ndarray:
-        """Of a break before each letter: the scout's, or the mean of as many members as it takes to be sure."""
+        """Of a break before each letter: that of the first pass, or the mean of as many members as it takes to be sure."""
         count, word_of = len(source.length), _word_of(source)
         total = np.zeros(len(word_of), np.float32)
         total[source.start[source.length > 0]] = -np.inf  # before a word's first letter
         logits, unsure = total.copy(), np.ones(count, bool)
-        if self.scout and self.sure < 1:
-            _add(self.scout, source, np.arange(count), logits, 256, 4)
+        if self.first_pass and self.sure < 1:
+            _add(self.first_pass, source, np.arange(count), logits, _FIRST_PASS)
             unsure = _log_chances(source, logits) < np.log(self.sure)
         for asked, member in enumerate(self.members, 1):
-            _add(member, source, np.flatnonzero(unsure), total, 64, 24)
+            _add(member, source, np.flatnonzero(unsure), total, _MEMBER)
             logits = np.where(unsure[word_of], total / asked, logits)
             unsure &= _log_chances(source, logits) < np.log(self.sure)
         return logits
@@ -111,16 +114,16 @@ def _word_of(source: Ragged) -> np.ndarray:
     return np.repeat(np.arange(len(source.length)), source.length)
 
 
-def _add(member: Member, source: Ragged, words: np.ndarray, logits: np.ndarray, most: int, cost: int) -> None:
-    """Add a member's logits for some words. `most` and `cost` are those of `cut`."""
+def _add(member: Member, source: Ragged, words: np.ndarray, logits: np.ndarray, kernel: Kernel) -> None:
+    """Add a member's logits for some words."""
 
-    def work(job: Job) -> None:
-        rows, places = job.rows, np.arange(RUNGS[job.rung, 0])
-        found = member.run("breaks", {"source": source.take(rows, len(places))}, hasty=False)  # it compiles fast
+    def work(chunk: Chunk) -> None:
+        rows, places = chunk.rows, np.arange(RUNGS[chunk.rung, 0])
+        found = member.run("breaks", {"source": source.take(rows, len(places))}, short_job=False)  # it compiles fast
         present = places < source.length[rows, None]
         logits[(source.start[rows, None] + places)[present]] += np.asarray(found)[present]  # a repeated row adds once
 
-    programs.in_parallel(work, cut(words, source.length, source.length, most, cost))
+    programs.in_parallel(work, cut(words, source.length, source.length, kernel))
 
 
 def _with_hyphens(words: Sequence[str], source: Ragged, cuts: np.ndarray) -> list[str]:

@@ -9,17 +9,20 @@ import numpy as np
 
 from reinflect.core.rows import MAX_LENGTH, Row
 from reinflect.neural import programs
-from reinflect.neural.decoding.jobs import FEW, MANY, Job, by_row, cut
-from reinflect.neural.inputs.evidence import Tables
-from reinflect.neural.inputs.examples import Examples, Known, table_of
-from reinflect.neural.inputs.shapes import RUNGS, Batch, Shape, Weights
-from reinflect.neural.inputs.vocabulary import FIRST_LETTER, Vocabulary
+from reinflect.neural.architectures.config import Config
+from reinflect.neural.decoding import chunks
+from reinflect.neural.decoding.chunks import Chunk, Kernel
+from reinflect.neural.inputs.examples import Examples
+from reinflect.neural.inputs.known_forms import Known, Tables, table_of
+from reinflect.neural.inputs.shapes import RUNGS, Batch, Weights
+from reinflect.neural.inputs.vocabulary import FIRST_LETTER, UNKNOWN, UNSEEN, Vocabulary
 
 Scored = tuple[str, float]
 """A form and its log-probability."""
 
+LEAST_SCORE = -1e3  # no form that a network can write gets less
 _NOTHING = Row("?", "?", "")  # stands in for absent known forms
-_IMPOSSIBLE = -1e3
+_GREEDY, _SCORING = Kernel(128, 1), Kernel(32, 2, chunks.FEW)
 
 
 @dataclass(frozen=True)
@@ -27,84 +30,100 @@ class Member:
     """One trained network. Its methods take and give text in the network's spelling."""
 
     vocabulary: Vocabulary
-    shape: Shape
+    config: Config
     weights: Weights
     mirrored: bool = False
 
     @cached_property
     def _on_device(self) -> Any:
-        return programs.on_device(self.weights)
+        return programs.started_jax().device_put(self.weights)
+
+    def __reduce__(self) -> tuple:
+        """A copy or a pickle leaves the device's arrays behind."""
+        return Member, (self.vocabulary, self.config, self.weights, self.mirrored)
+
+    def run(self, kernel: str, batch: Batch, short_job: bool = True, **fixed: int) -> Any:
+        return programs.run(kernel, self.config, self._on_device, batch, short_job, **fixed)
+
+    def beams(self, batch: Batch, width: int, short_job: bool = True) -> tuple[np.ndarray, np.ndarray]:
+        """Letter numbers [row, hypothesis, step] and scores [row, hypothesis], the best first."""
+        scores, steps, letters, parents = map(np.asarray, self.run("search", batch, short_job, width=width))
+        letters = letters[:steps].copy()
+        if width > 1:  # follow the parents back from the last step
+            current, rows = np.arange(width)[:, None], np.arange(scores.shape[1])
+            for step in reversed(range(steps)):
+                letters[step], current = letters[step][current, rows], parents[step][current, rows]
+        return letters.T, scores.T
 
     def search(self, rows: Sequence[Row], known: Known, width: int, growth: int) -> list[list[Scored]]:
         """The likeliest forms of each row, none more than `growth` letters longer than its lemma."""
-        questions = _Questions(self, rows, known)
-        examples = questions.examples
+        inputs = _Inputs(self, rows, known)
+        lengths = inputs.examples.source.length
         letters = np.array(len(self.vocabulary.letters) + FIRST_LETTER, np.int32)
 
-        def work(job: Job) -> list[list[Scored]]:
-            longest = examples.source.length[job.rows] + np.int32(min(growth, MAX_LENGTH))
-            batch = questions.batch(job) | {"letters": letters, "longest": longest}
-            scores, steps, trail, parents = map(np.asarray, self.run("search", batch, job.hasty, width=width))
-            forms = self.vocabulary.decode(_retrace(trail[:steps], parents[:steps]))
-            pairs = list(
-                zip([form[::-1] for form in forms] if self.mirrored else forms, scores.T.ravel().tolist(), strict=True)
-            )
+        def work(chunk: Chunk) -> list[list[Scored]]:
+            longest = lengths[chunk.rows] + np.int32(min(growth, MAX_LENGTH))
+            batch = inputs.batch(chunk) | {"letters": letters, "longest": longest}
+            numbers, scores = self.beams(batch, width, chunk.short_job)
+            forms = self.vocabulary.decode(_with_unseen(numbers, batch["source"]).reshape(scores.size, -1))
+            if self.mirrored:
+                forms = [form[::-1] for form in forms]
+            pairs = list(zip(forms, scores.ravel().tolist(), strict=True))
             if width == 1:
                 return [[pair] for pair in pairs]
-            beams = (pairs[start : start + width] for start in range(0, len(pairs), width))
-            return [[beam[0], *(pair for pair in beam[1:] if pair[1] > _IMPOSSIBLE)] for beam in beams]
+            return [_possible(pairs[start : start + width]) for start in range(0, len(pairs), width)]
 
-        return by_row(work, questions.jobs(examples.source.length, 128 if width == 1 else 32, width))
+        return chunks.by_row(work, inputs.chunks(lengths, _GREEDY if width == 1 else Kernel(32, width)))
 
     def score(self, rows: Sequence[Row], known: Known) -> np.ndarray:
         """The log-probability of each row's form."""
-        questions = _Questions(self, rows, known)
-        examples = questions.examples
+        inputs = _Inputs(self, rows, known)
+        target = inputs.examples.target
 
-        def work(job: Job) -> list[float]:
-            batch = questions.batch(job) | {"target": examples.target.take(job.rows, RUNGS[job.rung, 1])}
-            return np.asarray(self.run("score", batch, job.hasty and len(rows) <= FEW)).tolist()
+        def work(chunk: Chunk) -> list[float]:
+            batch = inputs.batch(chunk) | {"target": target.take(chunk.rows, RUNGS[chunk.rung, 1])}
+            return np.asarray(self.run("score", batch, chunk.short_job)).tolist()
 
-        return np.array(by_row(work, questions.jobs(examples.target.length, 32, 2))).clip(_IMPOSSIBLE)
-
-    def run(self, kernel: str, batch: Batch, hasty: bool, **fixed: int) -> Any:
-        return programs.run(kernel, self.shape, self._on_device, batch, hasty, **fixed)
+        return np.array(chunks.by_row(work, inputs.chunks(target.length, _SCORING))).clip(LEAST_SCORE)
 
 
-class _Questions:
-    """Rows as one member's inputs, with the known forms that each gets to see."""
+class _Inputs:
+    """Rows as one member's batches, with the known forms that each gets to see."""
 
     def __init__(self, member: Member, rows: Sequence[Row], known: Known) -> None:
-        self.examples = Examples(rows, member.vocabulary, member.shape, member.mirrored)
+        self.examples = Examples(rows, member.vocabulary, member.config, member.mirrored)
         self.tables, self.numbers = None, np.full(len(rows), -1)
-        if member.shape.evidence:
+        if member.config.evidence:
             wanted = dict.fromkeys(map(table_of, rows) if known else ())
             forms = [form for table in wanted for form in known.get(table, ())]
-            self.tables = Tables(Examples(forms or [_NOTHING], member.vocabulary, member.shape, member.mirrored))
+            self.tables = Tables(Examples(forms or [_NOTHING], member.vocabulary, member.config, member.mirrored))
             if forms:
                 self.numbers = self.tables.find(rows)
+        self._many_blind = (self.numbers < 0).sum() >= chunks.MANY  # they get a program that reads no known forms
 
-    def jobs(self, target: np.ndarray, most: int, cost: int) -> Iterator[Job]:
+    def chunks(self, target: np.ndarray, kernel: Kernel) -> Iterator[Chunk]:
         """A batch runs until its longest form ends, and the forms of one slot are alike in length."""
         source = self.examples.source.length
         rows = np.lexsort((source, self.examples.bundle))
         blind = self.numbers[rows] < 0
-        for part in (rows[blind], rows[~blind]) if blind.sum() >= MANY else (rows,):
-            yield from cut(part, source, target, most, cost)
+        for part in (rows[blind], rows[~blind]) if self._many_blind else (rows,):
+            yield from chunks.cut(part, source, target, kernel)
 
-    def batch(self, job: Job) -> Batch:
-        """Many rows without known forms get a program that lacks that part."""
-        batch, tables, numbers = self.examples.inputs(job.rows, job.rung), self.tables, self.numbers[job.rows]
-        if tables and (job.hasty or numbers.max() >= 0):
-            batch |= tables.examples.evidence(tables.nearest(*tables.others(numbers, batch["bag"])), job.rung)
+    def batch(self, chunk: Chunk) -> Batch:
+        batch, tables, numbers = self.examples.inputs(chunk.rows, chunk.rung), self.tables, self.numbers[chunk.rows]
+        if tables and (numbers.max() >= 0 or not self._many_blind):
+            batch |= tables.examples.evidence(tables.nearest(*tables.others(numbers, batch["bag"])), chunk.rung)
         return batch
 
 
-def _retrace(letters: np.ndarray, parents: np.ndarray) -> np.ndarray:
-    """Follow the parents back from the last step. In: [step, hypothesis, row]. Out: [row and hypothesis, step]."""
-    steps, width, rows = letters.shape
-    if width > 1:
-        letters, current, columns = letters.copy(), np.arange(width)[:, None], np.arange(rows)
-        for step in reversed(range(steps)):
-            letters[step], current = letters[step][current, columns], parents[step][current, columns]
-    return np.ascontiguousarray(letters.T).reshape(-1, steps)
+def _with_unseen(numbers: np.ndarray, source: np.ndarray) -> np.ndarray:
+    """A network that cannot copy writes `UNKNOWN` for each of the lemma's unseen letters, in their order."""
+    for row in np.flatnonzero((numbers == UNKNOWN).any((1, 2))):
+        unseen, wanted = source[row][source[row] >= UNSEEN], numbers[row] == UNKNOWN
+        numbers[row] = np.where(wanted, unseen.take(wanted.cumsum(1) - 1, mode="wrap"), numbers[row])
+    return numbers
+
+
+def _possible(beam: Sequence[Scored]) -> list[Scored]:
+    """A beam wider than the forms that a network can write is filled up with impossible ones."""
+    return [beam[0], *(pair for pair in beam[1:] if pair[1] > LEAST_SCORE)]

@@ -1,41 +1,37 @@
 """Rows as arrays: lemmas, forms, tags, and what each form did to its lemma."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from reinflect.core.rows import Row
-from reinflect.core.tags import language
-from reinflect.neural.inputs.shapes import RUNGS, Batch, Shape
+from reinflect.neural.architectures.config import Config
+from reinflect.neural.inputs.shapes import RUNGS, Batch
 from reinflect.neural.inputs.vocabulary import UNKNOWN, Ragged, Vocabulary
 
 NO_FORM = -1
-Known = Mapping[tuple[str, str], Sequence[Row]]
-"""Attested forms by `table_of`."""
 
 
-def table_of(row: Row) -> tuple[str, str]:
-    """What the rows that are evidence for each other have in common."""
-    return row.lemma, language(row.tags)
-
-
-def written_letters(rows: Sequence[Row]) -> Iterator[str]:
-    """The pieces of the forms that are not copied from the lemma."""
+def written_letters(rows: Sequence[Row]) -> set[str]:
+    """The letters that some form does not copy from its lemma."""
+    letters = set()
     for lemma, form, _ in rows:
-        for _, _, _, start, end in (op for op in Levenshtein.opcodes(lemma, form).as_list() if op[0] != "equal"):
-            yield form[start:end]
+        for kind, _, _, start, end in Levenshtein.opcodes(lemma, form).as_list():
+            if kind != "equal":
+                letters.update(form[start:end])
+    return letters
 
 
 class Examples:
     """Rows in the network's spelling, read from left to right or mirrored."""
 
-    def __init__(self, rows: Sequence[Row], vocabulary: Vocabulary, shape: Shape, mirrored: bool) -> None:
-        self.rows, self.shape, self.order = rows, shape, -1 if mirrored else 1
+    def __init__(self, rows: Sequence[Row], vocabulary: Vocabulary, config: Config, mirrored: bool) -> None:
+        self.rows, self.config, self.order = rows, config, -1 if mirrored else 1
         self.source = vocabulary.encode([row.lemma[:: self.order] for row in rows])
         self.vocabulary = vocabulary
-        self.bags, self.bundle = vocabulary.bags([row.tags for row in rows], shape.features)
+        self.bags, self.bundle = vocabulary.bags([row.tags for row in rows], config.features)
 
     @cached_property
     def target(self) -> Ragged:
@@ -67,7 +63,7 @@ class Examples:
         kept = np.flatnonzero(place)
         until = place[kept[np.searchsorted(kept, np.arange(len(place)))]] - 1
         size = np.where(at_start | (before > 0), until - before, 0)
-        letters = self.shape.letters
+        letters = self.config.letters
 
         def letter(offset: np.ndarray | int, least: int) -> np.ndarray:
             found = self.target.flat.take(self.target.start[row] + before + offset, mode="clip")

@@ -1,7 +1,6 @@
 """Array sizes. They come from short ladders, so that languages share compiled programs."""
 
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,22 +11,8 @@ Batch = dict[str, np.ndarray]
 RUNGS = np.array(
     [(8, 12), (12, 16), (16, 20), (20, 28), (28, 40), (40, 56), (64, 80), (128, 160), (256, 288), (1024, 1280)]
 )
+BLOCK_STEPS = 50  # training steps whose batches are made at once
 _MOST_CELLS = 64 * 40 * 56  # lattice cells in a batch
-
-
-class Shape(NamedTuple):
-    """The sizes of a network. One without `outputs` is a hyphenator."""
-
-    letters: int
-    hidden: int
-    embedding: int
-    outputs: int = 0
-    features: int = 0
-    evidence: int = 0  # known forms read for each item
-
-    @property
-    def dropout_units(self) -> int:
-        return 2 * self.embedding + 4 * self.hidden
 
 
 def round_up(count: int, step: int) -> int:

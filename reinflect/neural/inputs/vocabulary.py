@@ -1,7 +1,6 @@
 """Letters and features as numbers."""
 
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,12 +8,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from reinflect.core.rows import Row
 from reinflect.core.tags import features
 
 EDGE, UNKNOWN, FIRST_LETTER = 0, 1, 2
 UNSEEN = 1 << 21  # an unseen letter's number is this plus its code point, so that it can be copied and written back
 
-Spelling = Literal["NFC", "NFD", "mixed"]
+NormalForm = Literal["NFC", "NFD", "mixed"]
 
 
 class Ragged(NamedTuple):
@@ -40,16 +40,12 @@ def text_of(points: np.ndarray) -> str:
     return points.tobytes().decode("utf-32-le", "surrogatepass")
 
 
-def spelling_of(texts: Iterable[str]) -> Spelling:
+def normal_form_of(texts: Iterable[str]) -> NormalForm:
     """The Unicode normal form that all the texts are in, if there is one."""
     joined = "\n".join(texts)
-    return (
-        "NFC"
-        if unicodedata.is_normalized("NFC", joined)
-        else "NFD"
-        if unicodedata.is_normalized("NFD", joined)
-        else "mixed"
-    )
+    if unicodedata.is_normalized("NFC", joined):
+        return "NFC"
+    return "NFD" if unicodedata.is_normalized("NFD", joined) else "mixed"
 
 
 @dataclass(frozen=True)
@@ -58,7 +54,7 @@ class Vocabulary:
 
     letters: str = ""
     features: Sequence[str] = ()
-    spelling: Spelling = "mixed"
+    spelling: NormalForm = "mixed"
 
     def inner(self, text: str) -> str:
         """Text as the network reads it."""
@@ -68,10 +64,14 @@ class Vocabulary:
         """Text as the training file spells it."""
         return text if self.spelling == "mixed" else unicodedata.normalize(self.spelling, text)
 
+    def spelled(self, rows: Sequence[Row]) -> list[Row]:
+        """Rows as the network reads them."""
+        inner = self.inner
+        return [Row(inner(lemma), inner(form), tags) for lemma, form, tags in rows]
+
     def grown(self, first: Iterable[str], texts: Iterable[str], bundles: Iterable[str] = ()) -> "Vocabulary":
         """With new letters and features added; the letters of `first` get the lowest numbers."""
-        by_use = (letter for letter, _ in Counter("".join(texts)).most_common())
-        letters = dict.fromkeys([*first, *self.letters, *by_use])
+        letters = dict.fromkeys([*first, *self.letters, *sorted(set("".join(texts)))])  # no order that spells a word
         found = sorted({feature for tags in bundles for feature in features(tags)})
         return Vocabulary("".join(letters), list(dict.fromkeys([*self.features, *found])), self.spelling)
 

@@ -1,146 +1,127 @@
-"""Gathering the blocks of many members into cohorts, and running those on the devices, one after another."""
+"""Training on accelerators, where the members of all the runs in this process share batched programs.
 
-import os
+A block is one member's batches for many steps. A cohort is the members whose blocks, all of one size, run together.
+It is always filled up to the same number, so what a member learns depends neither on its companions nor on timing.
+"""
+
 import threading
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import suppress
-from dataclasses import dataclass, field
-from multiprocessing.connection import Connection
-from typing import Any
+from contextlib import contextmanager
+from itertools import groupby
+from typing import Any, NamedTuple
 
 import jax
+import numpy as np
 
-from reinflect.core.files import cache_dir
-from reinflect.core.hardware import cores
-from reinflect.neural.inputs.shapes import Shape
-from reinflect.neural.once import Program, Programs
-from reinflect.neural.training import blocks, cohorts
+from reinflect.neural import programs
+from reinflect.neural.architectures.config import Config
+from reinflect.neural.inputs.shapes import BLOCK_STEPS, Batch
 
-_MOST_SEATS = 16  # on each device
+_FEW_STEPS = 5
+_MOST_MEMBERS = 16  # of a cohort, on each device
 _PATIENCE = 0.1  # seconds for which idle devices wait for more members
 
 
-@dataclass(eq=False)
-class _Member:
-    shape: Shape
-    seats: int  # in each of its cohorts
-    state: Any  # on the devices
+def has_accelerator() -> bool:
+    """Several simulated CPU devices count as one."""
+    return programs.started_jax().default_backend() != "cpu" or jax.local_device_count() > 1
 
 
-@dataclass(eq=False)
-class _Request:
-    member: _Member
-    block: blocks.Block
-    program: Program
-    done: Future[int] = field(default_factory=Future)  # gives the number of members in its cohort
+def stacked(items: Sequence[Batch], count: int) -> Batch:
+    """Each field on a new first axis of `count` places, padded to the largest item with zeros, which mean nothing."""
+    fields = {}
+    for name, first in items[0].items():
+        arrays = [item[name] for item in items]
+        fields[name] = np.zeros((count, *np.max([array.shape for array in arrays], 0)), first.dtype)
+        for place, array in enumerate(arrays):
+            fields[name][place, ...][tuple(map(slice, array.shape))] = array
+    return fields
 
-    def can_join(self, leader: "_Request") -> bool:
-        ours, theirs = self.member, leader.member
-        return (ours.shape, ours.seats) == (theirs.shape, theirs.seats) and blocks.fits(self.block, leader.block)
+
+def blocks(batches: Sequence[Batch]) -> Iterator[Batch]:
+    """One block, or several if very long words give some batches fewer rows. `real` marks the steps to take."""
+    groups = [list(group) for _, group in groupby(batches, lambda batch: len(batch["source"]))]
+    for group in groups:
+        steps = _FEW_STEPS if len(groups) > 1 and len(group) <= _FEW_STEPS else BLOCK_STEPS
+        yield stacked(group, steps) | {"real": np.arange(steps) < len(group)}
 
 
-def _keep_programs() -> None:
-    """Point JAX's compilation cache at ours, unless the calling program chose one. A read-only one only costs time."""
-    folder = cache_dir() / "programs" / "compiled"
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    if not jax.config.jax_compilation_cache_dir and os.access(folder, os.W_OK):  # type: ignore[attr-defined]
-        jax.config.update("jax_compilation_cache_dir", str(folder))
+class _Request(NamedTuple):
+    program: programs.Program
+    cohort_size: int
+    state: Any
+    block: Batch
+    done: Future[tuple[Any, int]]  # the new state, and how many members shared the program
 
 
 class Batcher:
-    """Trains for any number of members, each on a connection of its own. They come from up to `runs` runs at a time.
+    """Runs cohorts one after another. The member that has waited longest decides which is next."""
 
-    The member that has waited longest leads the next cohort, and others whose blocks fit into its block fill the seats.
-    A cohort always has the same number of seats, so each size of block is compiled once.
-    """
-
-    def __init__(self, runs: int = 1) -> None:
-        self._runs = runs
-        self._members: set[_Member] = set()
+    def __init__(self) -> None:
+        self.runs = 1  # that train at a time; a sweep sets it
+        self._members = 0
         self._waiting: list[_Request] = []
         self._changed = threading.Condition()
-        self._programs = Programs()
-        self._compilers = threading.Semaphore(len(cores()))
-        _keep_programs()
-        threading.Thread(target=self._dispatch, daemon=True).start()
+        self._dispatching = threading.Lock()
 
-    def admit(self, connection: Connection) -> None:
-        """Answer a `Seat` until it leaves."""
-        threading.Thread(target=self._serve, args=(connection,), daemon=True).start()
-
-    def _serve(self, connection: Connection) -> None:
-        with connection, suppress(EOFError, OSError), jax.enable_x64(False):
-            shape, members, state = connection.recv()
-            # The weights are the same for any number of known forms, so all such networks can share cohorts.
-            member = _Member(shape._replace(evidence=min(shape.evidence, 1)), self._seats(members), state)
-            with self._changed:
-                self._members.add(member)
-            try:
-                while True:
-                    connection.send(self._answer(member, connection.recv()))
-            finally:
-                with self._changed:
-                    self._members.remove(member)
-                    self._changed.notify()
-
-    def _seats(self, members: int) -> int:
-        each = -(-members * self._runs // jax.device_count())
-        return min(1 << (each - 1).bit_length(), _MOST_SEATS) * jax.device_count()
-
-    def _answer(self, member: _Member, block: blocks.Block | None) -> Any:
+    @contextmanager
+    def member(self) -> Iterator[None]:
+        """Count one more member in training, for which a cohort may wait."""
+        with self._changed:
+            self._members += 1
         try:
-            if block is None:
-                return jax.device_get(member.state)
-            member.state = jax.device_put(member.state, cohorts.everywhere())  # moves it only the first time
-            request = _Request(member, block, self._program(member, block))
+            yield
+        finally:
+            with self._changed:
+                self._members -= 1
+                self._changed.notify()
+
+    def update(self, config: Config, members: int, state: Any, block: Batch) -> tuple[Any, int]:
+        """The state of one of a run's `members` after a block, and how many members shared the program."""
+        from reinflect.neural.training import cohorts
+
+        devices = jax.local_device_count()
+        on_each = -(-members * self.runs // devices)
+        size = devices * min(1 << (on_each - 1).bit_length(), _MOST_MEMBERS)
+        sizes = {name: jax.ShapeDtypeStruct((size, *array.shape), array.dtype) for name, array in block.items()}
+        with jax.enable_x64(False):
+            state = jax.device_put(state, cohorts.everywhere())  # moves it only the first time
+            together = cohorts.update_together(config, cohorts.precision_on(jax.devices()[0]))
+            key = ("update_together", *sizes.items())
+            program = programs.program(config, key, lambda: together.lower([state] * size, sizes), False, devices)
+            request = _Request(program, size, state, block, Future())
             with self._changed:
                 self._waiting.append(request)
                 self._changed.notify()
-            return request.done.result()
-        except Exception as error:
-            return RuntimeError(f"{type(error).__name__}: {error}")  # JAX's own errors may not pickle
-
-    def _program(self, member: _Member, block: blocks.Block) -> Program:
-        """Compiled on the member's thread, while other cohorts go on."""
-        sizes = {name: jax.ShapeDtypeStruct((member.seats, *array.shape), array.dtype) for name, array in block.items()}
-
-        def make() -> Program:
-            with self._compilers:
-                function = cohorts.update_together(member.shape, cohorts.precision_on(jax.devices()[0]))
-                return function.lower([member.state] * member.seats, sizes).compile()
-
-        return self._programs.get((member.shape, *sizes.items()), make)
-
-    def _worth_starting(self) -> bool:
-        return len(self._waiting) >= min(len(self._members), self._waiting[0].member.seats)
+            while not request.done.done():
+                with self._dispatching:
+                    if not request.done.done():
+                        self._train(self._next_cohort())
+        return request.done.result()
 
     def _next_cohort(self) -> list[_Request]:
         with self._changed:
-            self._changed.wait_for(lambda: self._waiting)
-            self._changed.wait_for(self._worth_starting, _PATIENCE)
             leader = self._waiting[0]
-            return [request for request in self._waiting if request.can_join(leader)][: leader.member.seats]
+            self._changed.wait_for(lambda: len(self._waiting) >= min(self._members, leader.cohort_size), _PATIENCE)
+            cohort = [request for request in self._waiting if request.program is leader.program][: leader.cohort_size]
+            chosen = {request.done for request in cohort}
+            self._waiting = [request for request in self._waiting if request.done not in chosen]
+            return cohort
 
-    def _dispatch(self) -> None:
-        while True:
-            self._train(self._next_cohort())
-
-    def _train(self, cohort: list[_Request]) -> None:
-        leader, seats = cohort[0], cohort[0].member.seats
-        states = [request.member.state for request in cohort] + [leader.member.state] * (seats - len(cohort))
+    @staticmethod
+    def _train(cohort: list[_Request]) -> None:
+        leader = cohort[0]
+        states = [request.state for request in cohort] + [leader.state] * (leader.cohort_size - len(cohort))
         try:
-            stacked = blocks.stack([request.block for request in cohort], seats)
-            states = jax.block_until_ready(leader.program(states, stacked))
-        except Exception as error:  # such as no memory for the leader's size of block; the others wait on
-            self._release([leader])
-            leader.done.set_exception(error)
-            return
-        self._release(cohort)
-        for request, state in zip(cohort, states, strict=False):
-            request.member.state = state
-            request.done.set_result(len(cohort))
+            all_blocks = stacked([request.block for request in cohort], leader.cohort_size)
+            states = jax.block_until_ready(leader.program(states, all_blocks))
+        except Exception as error:  # such as no memory for this size of block
+            for request in cohort:
+                request.done.set_exception(error)
+        else:
+            for request, state in zip(cohort, states, strict=False):
+                request.done.set_result((state, len(cohort)))
 
-    def _release(self, requests: list[_Request]) -> None:
-        with self._changed:
-            self._waiting = [request for request in self._waiting if request not in requests]
+
+BATCHER = Batcher()

@@ -9,15 +9,14 @@ import jax.numpy as jnp
 import numpy as np
 from jax.sharding import Mesh, NamedSharding, PartitionSpec
 
+from reinflect.neural.architectures.config import Config
 from reinflect.neural.architectures.network import Inputs
-from reinflect.neural.inputs.shapes import Shape
 from reinflect.neural.kernels import update
-from reinflect.neural.training import blocks
 
 # How accelerators multiply matrices in training: bfloat16 factors, summed in float32. "float32" turns that off.
 ACCELERATOR_PRECISION = "BF16_BF16_F32"
 
-_SEATED, _EVERYWHERE = PartitionSpec("member"), PartitionSpec()
+_BY_MEMBER, _EVERYWHERE = PartitionSpec("member"), PartitionSpec()
 
 
 def precision_on(device: Any) -> str:
@@ -27,28 +26,28 @@ def precision_on(device: Any) -> str:
 
 
 def everywhere() -> NamedSharding:
-    """Where a member's state waits between blocks: on every device, since its next seat may be on any."""
-    return NamedSharding(Mesh(np.array(jax.devices()), "member"), _EVERYWHERE)
+    """Where a member's state waits between blocks: on every device, since its next block may run on any."""
+    return NamedSharding(Mesh(np.array(jax.local_devices()), "member"), _EVERYWHERE)
 
 
-def update_together(shape: Shape, precision: str) -> Any:
+def update_together(config: Config, precision: str) -> Any:
     """A function, ready to trace, from a list of states and their blocks [member, step, ...] to the new states."""
     mesh = everywhere().mesh
 
-    def step(state: Inputs, packed: dict[str, Any]) -> tuple[Inputs, None]:
+    def step(state: Inputs, batch: Inputs) -> tuple[Inputs, None]:
         with jax.default_matmul_precision(precision):
-            updated = update(shape, state, blocks.unpack(packed))
+            updated = update(config, state, batch)
         # A loop of fixed length needs no word from the host. So a padding step is taken, and thrown away.
-        return jax.tree.map(partial(jnp.where, packed["live"]), updated, state), None
+        return jax.tree.map(partial(jnp.where, batch["real"]), updated, state), None
 
-    @jax.shard_map(mesh=mesh, in_specs=_SEATED, out_specs=_SEATED, check_vma=False)
+    @jax.shard_map(mesh=mesh, in_specs=_BY_MEMBER, out_specs=_BY_MEMBER, check_vma=False)
     @jax.vmap
-    def train(state: Inputs, block: dict[str, Any]) -> Inputs:
+    def train(state: Inputs, block: Inputs) -> Inputs:
         return jax.lax.scan(step, state, block)[0]
 
-    def together(states: Sequence[Inputs], stacked: dict[str, Any]) -> list[Inputs]:
-        trained = train(jax.tree.map(lambda *leaves: jnp.stack(leaves), *states), stacked)
+    def together(states: Sequence[Inputs], blocks: Inputs) -> list[Inputs]:
+        trained = train(jax.tree.map(lambda *leaves: jnp.stack(leaves), *states), blocks)
         gathered = jax.lax.with_sharding_constraint(trained, everywhere())
-        return [{name: values[seat] for name, values in gathered.items()} for seat in range(len(states))]
+        return [{name: values[member] for name, values in gathered.items()} for member in range(len(states))]
 
-    return jax.jit(together, in_shardings=(everywhere(), NamedSharding(mesh, _SEATED)), out_shardings=everywhere())
+    return jax.jit(together, in_shardings=(everywhere(), NamedSharding(mesh, _BY_MEMBER)), out_shardings=everywhere())

@@ -1,36 +1,37 @@
 """From a data set to a trained ensemble: vocabulary, recipe, members and calibration."""
 
-import hashlib
 import logging
 import math
-import operator
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from reinflect.core.rows import Row
-from reinflect.neural.decoding import calibration, ranking
+from reinflect.core.rows import MAX_LENGTH, Row
+from reinflect.core.tags import features
+from reinflect.neural import programs
+from reinflect.neural.architectures.config import Config
+from reinflect.neural.decoding import calibration, clues
 from reinflect.neural.decoding.calibration import Calibration
-from reinflect.neural.decoding.hyphenator import Hyphenator, Words, folded
-from reinflect.neural.decoding.inflector import Inflector
+from reinflect.neural.decoding.ensemble import Ensemble
+from reinflect.neural.decoding.hyphenator import HyphenationEnsemble, Words, folded
 from reinflect.neural.decoding.member import Member
-from reinflect.neural.inputs.examples import Examples, Known, table_of, written_letters
-from reinflect.neural.inputs.memory import Memory, spelled
-from reinflect.neural.inputs.sampling import InflectionBatches, Schedule
-from reinflect.neural.inputs.shapes import Shape, Weights, round_up
-from reinflect.neural.inputs.vocabulary import FIRST_LETTER, Vocabulary, spelling_of
+from reinflect.neural.inputs.examples import Examples, written_letters
+from reinflect.neural.inputs.known_forms import Attested, Known, KnownFormSampler, Tables, table_of, worth_reading
+from reinflect.neural.inputs.sampling import Arrays, AugmentedRows, Schedule
+from reinflect.neural.inputs.shapes import Weights, round_up
+from reinflect.neural.inputs.vocabulary import FIRST_LETTER, Vocabulary, normal_form_of
+from reinflect.neural.training import loop
 from reinflect.neural.training import recipe as recipes
-from reinflect.neural.training.loop import Pupil, Training, initial_weights
-from reinflect.neural.training.recipe import Recipe, Stage
-from reinflect.neural.training.transfer import inherit
+from reinflect.neural.training.recipe import Amounts, Needs, Recipe, Stage
 from reinflect.system import Dataset, Options
 
 log = logging.getLogger("reinflect")
-Details = dict[str, Any]
+Details = dict[str, object]
+Answers = dict[Row, set[str]]
+"""Items, each with its right forms."""
 
 _DEV_ROWS = 8000  # for calibration; more change little
 _CHECKED_ROWS = 500, 4000  # the fewest and most for each checkpoint, which gets a row for each step of training
@@ -38,8 +39,7 @@ _LEAST_SURE_FORM, _LEAST_SURE_BREAKS = 0.9, 0.8  # a less likely form needs the 
 _SLACK = 12  # letters by which a form may outgrow any in training
 
 
-def _answers(rows: Sequence[Row], most: int) -> dict[Row, set[str]]:
-    """A sample of the dev items, each with its right forms."""
+def _sampled_answers(rows: Sequence[Row], most: int) -> Answers:
     answers = defaultdict(set)
     for lemma, form, tags in rows:
         answers[Row(lemma, "", tags)].add(form)
@@ -47,113 +47,129 @@ def _answers(rows: Sequence[Row], most: int) -> dict[Row, set[str]]:
     return dict(items[place] for place in np.random.default_rng(0).permutation(len(items))[:most])
 
 
-def _percent_right(guesses: Sequence[str], answers: dict[Row, set[str]]) -> float:
+def _percent_right(guesses: Sequence[str], answers: Answers) -> float:
     """The guesses are for the first items of `answers`."""
     return 100 * sum(guess in forms for guess, forms in zip(guesses, answers.values(), strict=False)) / len(guesses)
 
 
-def _worth_reading(train: Sequence[Row], dev: Sequence[Row], given: Sequence[Row]) -> int:
-    """How many known forms an item gets: none if the dev items have none."""
-    sizes = Counter(map(table_of, [*train, *given]))
-    counts = np.array([sizes[table_of(row)] for row in dev] or [sizes[table_of(row)] - 1 for row in train])
-    return 0 if (counts > 0).mean() < 0.1 else 1 if counts.max() == 1 else 4 if counts[counts > 0].mean() < 8 else 8
+def _untrained(
+    vocabulary: Vocabulary, config: Config, recipe: Recipe, seed: int, parents: Sequence[Member]
+) -> list[Member]:
+    """With parents, the members take their sizes and as many of their weights as fit."""
+    if parents:
+        like = parents[0].config
+        config = config._replace(hidden=like.hidden, embedding=like.embedding, layers=like.layers, heads=like.heads)
+    members = []
+    for number in range(recipe.members):
+        mirrored = int((number + 1) * recipe.mirrored) > int(number * recipe.mirrored)
+        member = Member(vocabulary, config, loop.initial_weights(config, seed, number), mirrored)
+        if parents:
+            from reinflect.neural.training.transfer import inherit
+
+            member = inherit(member, parents[number % len(parents)])
+        members.append(member)
+    return members
 
 
-def _train(
-    shape: Shape, recipe: Recipe, pupils: list[Pupil], data: Dataset, options: Options
-) -> tuple[list[Weights], Details]:
-    digest = hashlib.sha256(repr((shape, recipe, options.seed, data)).encode() if options.checkpoint else b"")
-    for pupil in pupils:
-        digest.update(b"".join(weights.tobytes() for weights in pupil.start.values()))
-    training = Training(shape, recipe, pupils, options, digest.hexdigest())
-    log.info(f"Training on {training.device}: {len(data.train):,} rows, {len(pupils)} × {recipe.steps:,} steps.")
-    weights, curves = training.run()
-    size = sum(array.size for array in weights[0].values())
-    return weights, {"recipe": asdict(recipe), **training.details(), "parameters": size, "curves": curves}
+def _trained(
+    members: Sequence[Member],
+    arrays: Sequence[Arrays],
+    lengths: tuple[np.ndarray, np.ndarray],
+    accuracy: Callable[[Member], float] | None,
+    recipe: Recipe,
+    data: Dataset,
+    options: Options,
+) -> tuple[list[Member], Details]:
+    """`arrays` give each member its rows, whose lemmas and forms have these `lengths`."""
+
+    def accuracy_with(member: Member, weights: Weights) -> float:
+        assert accuracy
+        return accuracy(replace(member, weights=weights))
+
+    learners = []
+    for number, member in enumerate(members):
+        schedule = Schedule(*lengths, recipe.steps, recipe.batch, loop.member_random(options.seed, number, 1))
+        batches = partial(schedule.batches, arrays[number])
+        learners.append(loop.Learner(member.weights, batches, partial(accuracy_with, member) if accuracy else None))
+    config = members[0].config
+    log.info(f"Training on {programs.device()}: {len(data.train):,} rows, {len(members)} × {recipe.steps:,} steps.")
+    weights, details = loop.train(config, recipe, learners, options, data)
+    used = replace(recipe, hidden=config.hidden, embedding=config.embedding, layers=config.layers, heads=config.heads)
+    trained = [replace(member, weights=own) for member, own in zip(members, weights, strict=True)]
+    return trained, {"recipe": asdict(used), **details}
 
 
-def _seed(options: Options, member: int) -> list[int]:
-    return [options.seed % 2**64, member]
-
-
-def _start(vocabulary: Vocabulary, shape: Shape, seed: list[int], mirrored: bool, parents: Sequence[Member]) -> Member:
-    member = Member(vocabulary, shape, initial_weights(shape, seed), mirrored)
-    return inherit(member, parents[seed[1] % len(parents)]) if parents else member
-
-
-def _sized_like(recipe: Recipe, parents: Sequence[Member]) -> Recipe:
-    return replace(recipe, hidden=parents[0].shape.hidden, embedding=parents[0].shape.embedding) if parents else recipe
-
-
-def fit_inflector(data: Dataset, options: Options, parent: Inflector | None, stage: Stage) -> tuple[Inflector, Details]:
+def fit_inflector(
+    architecture: str, needs: Needs, data: Dataset, options: Options, parent: Ensemble | None, stage: Stage
+) -> tuple[Ensemble, Details]:
     """Train on `data.train`, from a parent's weights if there is one."""
     parents = parent.members if parent else []
-    spelling = spelling_of(text for row in data.train for text in row[:2])
+    spelling = normal_form_of(text for row in data.train for text in row[:2])
     vocabulary = replace(parent.vocabulary, spelling=spelling) if parent else Vocabulary(spelling=spelling)
-    train, dev, given = (spelled(rows, vocabulary) for rows in (data.train, data.dev, data.dev_known))
-    written = dict.fromkeys(vocabulary.letters[: parents[0].shape.outputs - FIRST_LETTER] if parents else "")
-    written |= dict.fromkeys("".join(written_letters(train)))
+    train, dev, given = (vocabulary.spelled(rows) for rows in (data.train, data.dev, data.dev_known))
+    inherited = vocabulary.letters[: parents[0].config.outputs - FIRST_LETTER] if parents else ""
+    written = dict.fromkeys([*inherited, *sorted(written_letters(train))])
     vocabulary = vocabulary.grown(written, (text for row in train for text in row[:2]), {row.tags for row in train})
     lemmas = len(set(map(table_of, train)))
     if stage == "joint":  # the task's own lemmas, which come last, still need made-up stems
         lemmas = math.isqrt(lemmas * len(set(map(table_of, train[len(data.extra) :]))))
-    recipe = recipes.choose(
-        "inflection", len(train), lemmas, _worth_reading(train, dev, given), options.effort, options.settings, stage
-    )
-    recipe = _sized_like(recipe, parents)
-    shape = Shape(
+    amounts = Amounts(len(train), lemmas, worth_reading(train, dev, given))
+    recipe = recipes.choose("inflection", needs, amounts, options.effort, options.settings, stage)
+    growth = max(0, *(len(row.form) - len(row.lemma) for row in train)) + _SLACK
+    config = Config(
+        architecture,
         letters=round_up(len(vocabulary.letters) + FIRST_LETTER, 128),
         hidden=recipe.hidden,
         embedding=recipe.embedding,
         outputs=round_up(len(written) + FIRST_LETTER, 32),
         features=round_up(len(vocabulary.features), 64),
         evidence=recipe.evidence,
+        layers=recipe.layers,
+        heads=recipe.heads,
+        smoothing=recipe.smoothing,
     )
-    growth = max(0, *(len(row.form) - len(row.lemma) for row in train)) + _SLACK
-    answers, memory = _answers(dev, _DEV_ROWS), Memory(data.train, vocabulary)
-    known = memory.known(list(answers), Memory(data.dev_known, vocabulary))
+    if not needs.edits:
+        longest_bundle = max(len(features(tags)) for tags in {row.tags for row in train})
+        config = config._replace(
+            outputs=config.letters,
+            bundle=min(round_up(longest_bundle + 1, 4), config.features),
+            growth=round_up(min(growth, MAX_LENGTH), 8),
+        )
+
+    answers, attested = _sampled_answers(dev, _DEV_ROWS), Attested(data.train, vocabulary)
+    known = attested.known(list(answers), Attested(data.dev_known, vocabulary))
     checked = list(answers)[: np.clip(recipe.steps, *_CHECKED_ROWS)]
 
-    def accuracy(member: Member, weights: Weights) -> float:
-        beams = replace(member, weights=weights).search(checked, known, 1, growth)
-        return _percent_right([beam[0][0] for beam in beams], answers)
+    def accuracy(member: Member) -> float:
+        return _percent_right([beam[0][0] for beam in member.search(checked, known, 1, growth)], answers)
 
-    members, pupils, batches = [], [], {}
-    for number in range(recipe.members):
-        seed = _seed(options, number)
-        mirrored = int((number + 1) * recipe.mirrored) > int(number * recipe.mirrored)
-        member = _start(vocabulary, shape, seed, mirrored, parents)
-        if member.mirrored not in batches:
-            examples = Examples(train, vocabulary, shape, member.mirrored)
-            batches[member.mirrored] = InflectionBatches(examples, recipe, dev, given)
-        schedule = Schedule(examples.source.length, examples.target.length, recipe, seed)
-        members.append(member)
-        pupils.append(
-            Pupil(member.weights, schedule, batches[member.mirrored], partial(accuracy, member) if dev else None, seed)
-        )
-    weights, details = _train(shape, recipe, pupils, data, options)
-    inflector = Inflector([replace(member, weights=own) for member, own in zip(members, weights, strict=True)], growth)
-    fitted = calibration.untested(len(train))
+    members, by_direction = _untrained(vocabulary, config, recipe, options.seed, parents), {}
+    for mirrored in {member.mirrored for member in members}:
+        examples = Examples(train, vocabulary, config, mirrored)
+        sampler = KnownFormSampler(Tables(examples), dev, given, recipe.blind) if recipe.evidence else None
+        by_direction[mirrored] = AugmentedRows(examples, sampler, recipe.hide, recipe.hallucinate)
+    arrays = [by_direction[member.mirrored] for member in members]
+    lengths = examples.source.length, examples.target.length
+    members, details = _trained(members, arrays, lengths, accuracy if dev else None, recipe, data, options)
+    ensemble = Ensemble(members, growth, calibration.untested(len(train)))
     if dev and stage != "joint":
-        fitted = _calibrated(inflector, fitted, answers, known, memory)
-    return replace(inflector, calibration=fitted), details
+        ensemble = replace(ensemble, calibration=calibrated(ensemble, answers, known, attested))
+    return ensemble, details
 
 
-def _calibrated(
-    inflector: Inflector, fitted: Calibration, answers: dict[Row, set[str]], known: Known, memory: Memory
-) -> Calibration:
+def calibrated(ensemble: Ensemble, answers: Answers, known: Known, attested: Attested) -> Calibration:
     """Weigh the clues, and find above which probability the first member needs no ensemble."""
-    rows, gold = list(answers), list(answers.values())
-    alone = [beam[0] for beam in inflector.members[0].search(rows, known, 1, inflector.growth)]
+    rows, gold, fitted = list(answers), list(answers.values()), ensemble.calibration
+    alone = [beam[0] for beam in ensemble.members[0].search(rows, known, 1, ensemble.growth)]
     scores, choosing = np.array([score for _, score in alone]), calibration.enough_to_choose(len(rows))
     unsure = np.flatnonzero(scores < np.log(calibration.SUREST if choosing else fitted.sure)).tolist()
-    found = inflector.candidates([rows[number] for number in unsure], known, memory.analogy)
+    found = ensemble.candidates([rows[number] for number in unsure], known, attested.analogy)
     tables = [own.clues for own in found]
     right = [np.array([form in gold[number] for form in own.forms]) for number, own in zip(unsure, found, strict=True)]
     fitted = calibration.with_weights(fitted, tables, right)
     if choosing:
         changed = np.zeros(len(rows), bool)
-        for number, own, shares in zip(unsure, found, ranking.probabilities(tables, fitted.weights), strict=True):
+        for number, own, shares in zip(unsure, found, clues.ranker(fitted.weights).probabilities(tables), strict=True):
             changed[number] = own.forms[np.argmax(shares)] != alone[number][0]
         fitted = replace(fitted, sure=calibration.threshold(scores, changed, _LEAST_SURE_FORM))
     hits = np.array([form in forms for (form, _), forms in zip(alone, gold, strict=True)])
@@ -161,38 +177,35 @@ def _calibrated(
 
 
 def fit_hyphenator(
-    data: Dataset, options: Options, parent: Hyphenator | None, stage: Stage
-) -> tuple[Hyphenator, Details]:
+    data: Dataset, options: Options, parent: HyphenationEnsemble | None, stage: Stage
+) -> tuple[HyphenationEnsemble, Details]:
     """Train on `data.train`, from a parent's weights if there is one."""
-    parents = parent.members if parent else []
-    vocabulary = (parents[0].vocabulary if parents else Vocabulary()).grown(
-        "", (folded(row.lemma) for row in data.train)
-    )
-    recipe = recipes.choose("hyphenation", len(data.train), 0, 0, options.effort, options.settings, stage)
-    words, answers = Words(data.train, vocabulary), _answers(data.dev, max(_CHECKED_ROWS))
+    vocabulary = parent.members[0].vocabulary if parent else Vocabulary()
+    vocabulary = vocabulary.grown("", (folded(row.lemma) for row in data.train))
+    recipe = recipes.choose("hyphenation", Needs(), Amounts(len(data.train)), options.effort, options.settings, stage)
+    recipe = replace(recipe, mirrored=0)
+    words, answers = Words(data.train, vocabulary, recipe.hide), _sampled_answers(data.dev, max(_CHECKED_ROWS))
     asked = [row.lemma for row in answers]
 
+    def accuracy(member: Member) -> float:
+        return _percent_right(HyphenationEnsemble([member]).hyphenate(asked), answers)
+
     def trained(recipe: Recipe, options: Options, parents: Sequence[Member]) -> tuple[list[Member], Details]:
-        recipe = _sized_like(recipe, parents)
-        shape = Shape(round_up(len(vocabulary.letters) + FIRST_LETTER, 128), recipe.hidden, recipe.embedding)
+        letters = round_up(len(vocabulary.letters) + FIRST_LETTER, 128)
+        config = Config("hyphenation", letters, recipe.hidden, recipe.embedding)
+        members = _untrained(vocabulary, config, recipe, options.seed, parents)
+        arrays, lengths = [words.arrays] * len(members), (words.source.length, words.source.length)
+        return _trained(members, arrays, lengths, accuracy if answers else None, recipe, data, options)
 
-        def accuracy(weights: Weights) -> float:
-            return _percent_right(Hyphenator([Member(vocabulary, shape, weights)]).hyphenate(asked), answers)
-
-        pupils, batches = [], partial(words.batch, hide=recipe.hide)
-        for seed in (_seed(options, number) for number in range(recipe.members)):
-            start = _start(vocabulary, shape, seed, False, parents).weights
-            schedule = Schedule(words.source.length, words.source.length, recipe, seed)
-            pupils.append(Pupil(start, schedule, batches, accuracy if answers else None, seed))
-        weights, details = _train(shape, recipe, pupils, data, options)
-        return [Member(vocabulary, shape, own) for own in weights], details
-
-    brief = replace(options, checkpoint=None, progress=lambda _, *state: options.progress("Training the scout", *state))
-    (scout,), _ = trained(recipes.for_scout(recipe), brief, [parent.scout] if parent and parent.scout else [])
-    members, details = trained(recipe, options, parents)
-    sure = calibration.untested(len(data.train)).sure
-    if calibration.enough_to_choose(len(asked)):
-        forms, chances = zip(*Hyphenator([scout]).predict(asked), strict=True)
-        changed = np.array(list(map(operator.ne, forms, Hyphenator(members).hyphenate(asked))))
+    members, details = trained(recipe, options, parent.members if parent else [])
+    sure, choosing = calibration.untested(len(data.train)).sure, calibration.enough_to_choose(len(asked))
+    if sure > 1 and not choosing:  # no first pass would ever be trusted
+        return HyphenationEnsemble(members, sure=sure), details
+    brief = replace(options, checkpoint=None, progress=lambda _, *done: options.progress("The first pass", *done))
+    earlier = [parent.first_pass] if parent and parent.first_pass else []
+    (first_pass,), _ = trained(recipes.for_first_pass(recipe), brief, earlier)
+    if choosing:
+        forms, chances = zip(*HyphenationEnsemble([first_pass]).predict(asked), strict=True)
+        changed = np.array(forms) != np.array(HyphenationEnsemble(members).hyphenate(asked))
         sure = calibration.threshold(np.log(chances), changed, _LEAST_SURE_BREAKS)
-    return Hyphenator(members, scout, sure), details
+    return HyphenationEnsemble(members, first_pass, sure), details

@@ -1,17 +1,16 @@
-"""The training loop: an ensemble's members side by side, each keeping its best weights on dev."""
+"""The one training loop: an ensemble's members side by side, each keeping its best weights on dev."""
 
-import ctypes
+import hashlib
 import json
 import math
-import platform
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
-from typing import Any
+from typing import Any, NamedTuple
 
 import jax
 import numpy as np
@@ -21,9 +20,9 @@ from safetensors.numpy import save
 from reinflect.core.files import replacing
 from reinflect.core.hardware import cores
 from reinflect.neural import programs
-from reinflect.neural.inputs.sampling import Schedule
-from reinflect.neural.inputs.shapes import Batch, Shape, Weights
-from reinflect.neural.training import blocks, seats
+from reinflect.neural.architectures.config import Config
+from reinflect.neural.inputs.shapes import BLOCK_STEPS, Batch, Weights
+from reinflect.neural.training.batcher import BATCHER, blocks, has_accelerator
 from reinflect.neural.training.recipe import Recipe
 from reinflect.system import Options
 
@@ -32,142 +31,129 @@ _FEW_STEPS = 800  # so few repay neither a thorough compilation nor more checks
 _SECONDS_BETWEEN_SAVES = 20
 _STATE = ("weights", "mean", "variance", "step", "loss")
 
+Curve = list[dict[str, float]]
+
 
 @dataclass
-class Pupil:
-    """One member in training."""
+class Learner:
+    """One member to train."""
 
     start: Weights
-    schedule: Schedule
-    batches: Callable[[int, np.ndarray, np.random.Generator], Batch]
-    accuracy: Callable[[Weights], float] | None  # on dev, as a percentage
-    seed: Sequence[int]
+    batches: Callable[[range, np.random.Generator], list[Batch]]  # for some steps
+    accuracy: Callable[[Weights], float] | None = None  # on dev, as a percentage
 
 
-def initial_weights(shape: Shape, seed: Sequence[int]) -> Weights:
-    from reinflect.neural.architectures.network import blank
-
-    random = np.random.default_rng(seed)
-    scale = {"kernel": lambda size: size[0] ** -0.5, "embedding": lambda size: 0.5, "bias": lambda size: 0}
-    return {
-        name: (random.standard_normal(size) * scale[name.rpartition(".")[2]](size)).astype(np.float32)
-        for name, size in sorted(blank(shape)[1].items())
-    }
+class Trained(NamedTuple):
+    weights: list[Weights]  # each member's best
+    details: dict[str, object]
 
 
-def _unflatten(vector: np.ndarray, like: Weights) -> Weights:
+def member_random(seed: int, member: int, *purpose: int) -> np.random.Generator:
+    return np.random.default_rng([seed % 2**64, member, *purpose])
+
+
+def initial_weights(config: Config, seed: int, member: int = 0) -> Weights:
+    key = member_random(seed, member).integers(2**32, size=(), dtype=np.uint32)
+    return dict(sorted(jax.device_get(programs.run("initialize", config, {}, {"seed": key})).items()))
+
+
+def train(config: Config, recipe: Recipe, learners: Sequence[Learner], options: Options, data: object) -> Trained:
+    """Each member trains on a thread of its own. A checkpoint is used only if it was made from the same `data`."""
+    identity = hashlib.sha256(repr((config, recipe, options.seed, data)).encode() if options.checkpoint else b"")
+    for learner in learners:
+        identity.update(_flattened(learner.start).tobytes())
+    training = _Training(config, recipe, learners, options, identity.hexdigest())
+    with ThreadPoolExecutor(len(learners) if has_accelerator() else len(cores())) as pool:
+        try:
+            list(pool.map(training.run, range(len(learners))))
+        finally:
+            training.stopped = True
+    details: dict[str, object] = {"device": programs.device(), "parameters": len(training.best[0])}
+    if shared := training.cohort_sizes:
+        details["cohort"] = {"mean": round(sum(shared) / len(shared), 1), "most": max(shared)}
+    weights = [_unflattened(best, learner.start) for best, learner in zip(training.best, learners, strict=True)]
+    return Trained(weights, details | {"curves": training.curves})
+
+
+def _flattened(weights: Weights) -> np.ndarray:
+    return np.concatenate([weights[name].ravel() for name in sorted(weights)])
+
+
+def _unflattened(vector: np.ndarray, like: Weights) -> Weights:
     names = sorted(like)
     pieces = np.split(np.asarray(vector), np.cumsum([like[name].size for name in names])[:-1])
     return {name: piece.reshape(like[name].shape) for name, piece in zip(names, pieces, strict=True)}
 
 
-def _keep_freed_memory() -> None:
-    """Each step frees its scratch memory. If glibc hands that back, page faults take up to a fifth of the time."""
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, top_pad, mmap_threshold = -1, -2, -3
-        for setting, megabytes in ((trim_threshold, 128), (top_pad, 64), (mmap_threshold, 32)):
-            ctypes.CDLL(None).mallopt(setting, megabytes << 20)
+def first_state(weights: Weights) -> dict[str, Any]:
+    vector = _flattened(weights)
+    zeros = np.zeros_like(vector)
+    return dict(zip(_STATE, (vector, zeros, zeros, np.zeros((), np.int32), np.zeros((), np.float32)), strict=True))
 
 
-class Training:
-    """On a CPU each member takes a thread. On accelerators it takes a seat in a batched program."""
-
-    def __init__(self, shape: Shape, recipe: Recipe, pupils: Sequence[Pupil], options: Options, identity: str) -> None:
-        self.shape, self.recipe, self.pupils, self.options, self.identity = shape, recipe, pupils, options, identity
-        self.states = [self._fresh(pupil) for pupil in pupils]
+class _Training:
+    def __init__(
+        self, config: Config, recipe: Recipe, learners: Sequence[Learner], options: Options, identity: str
+    ) -> None:
+        self.config, self.recipe, self.learners = config, recipe, learners
+        self.options, self.identity = options, identity
+        self.states = [first_state(learner.start) for learner in learners]
         self.best = [state["weights"] for state in self.states]
-        self.curves: list[list[dict[str, float]]] = [[] for _ in pupils]
-        shares = _CHECKS + _MORE_CHECKS * (recipe.steps > _FEW_STEPS)
+        self.curves: list[Curve] = [[] for _ in learners]
+        shares = _CHECKS + _MORE_CHECKS if recipe.steps > _FEW_STEPS else _CHECKS
         self.checks = {max(1, round(share * recipe.steps)) for share in shares}
         self.lock, self.stopped, self.saved = threading.Lock(), False, monotonic()
         if options.checkpoint:
             self._resume(options.checkpoint)
         self.done = [int(state["step"]) for state in self.states]
-        self.device = seats.device()
-        self.cohorts: list[int] = []  # how many members shared each batched program that one of ours was in
+        self.cohort_sizes: list[int] = []
 
-    def run(self) -> tuple[list[Weights], list[list[dict[str, float]]]]:
-        """Each member's best weights, and its learning curve."""
-        _keep_freed_memory()
-        members = range(len(self.pupils))
-        train, threads = (self._together, len(members)) if seats.batched() else (self._alone, len(cores()))
-        with ThreadPoolExecutor(threads) as pool:
-            try:
-                list(pool.map(train, members))
-            finally:
-                self.stopped = True
-        return [_unflatten(self.best[member], self.pupils[member].start) for member in members], self.curves
-
-    def details(self) -> dict[str, Any]:
-        """Where the training ran and, if it was batched, in how much company."""
-        if not self.cohorts:
-            return {"device": self.device}
-        mean = round(sum(self.cohorts) / len(self.cohorts), 1)
-        return {"device": self.device, "cohort": {"mean": mean, "most": max(self.cohorts)}}
-
-    @staticmethod
-    def _fresh(pupil: Pupil) -> dict[str, Any]:
-        vector = np.concatenate([pupil.start[name].ravel() for name in sorted(pupil.start)])
-        zeros = np.zeros_like(vector)
-        return dict(zip(_STATE, (vector, zeros, zeros, np.zeros((), np.int32), np.zeros((), np.float32)), strict=True))
-
-    def _batch(self, member: int, step: int) -> Batch:
-        pupil, recipe = self.pupils[member], self.recipe
-        random = np.random.default_rng([*pupil.seed, step])
-        batch = pupil.batches(*pupil.schedule.rows(step), random)
-        kept = random.random((len(batch["source"]), self.shape.dropout_units), np.float32) >= recipe.dropout
-        rate = min((step + 1) / min(60, recipe.steps / 5), (1 + math.cos(math.pi * step / recipe.steps)) / 2)
-        return batch | {
-            "dropout": kept / np.float32(1 - recipe.dropout),
-            "rate": np.array(recipe.rate * rate, np.float32),
-            "decay": np.array(recipe.decay, np.float32),
-        }
-
-    def _block(self, member: int, start: int) -> list[Batch]:
-        """The next batches, up to a check. Made between steps, one by one, they would take three times as long."""
-        end = min(start + blocks.STEPS, *(check for check in self.checks if check > start))
-        return [self._batch(member, step) for step in range(start, end)]
-
-    def _alone(self, member: int) -> None:
-        state, hasty = jax.device_put(self.states[member]), self.recipe.steps * len(self.pupils) <= _FEW_STEPS
-        while (start := self.done[member]) < self.recipe.steps:
-            for batch in self._block(member, start):
-                if self.stopped:
-                    return
-                state = programs.run("update", self.shape, state, batch, hasty)
-            self._record(member, jax.device_get(state))
-
-    def _together(self, member: int) -> None:
-        """The state leaves the devices only to be scored on dev, and now and then for the checkpoint."""
-        fetched = monotonic()
-        with closing(seats.Seat(self.shape, len(self.pupils), self.states[member])) as seat:
+    def run(self, member: int) -> None:
+        """The state leaves the device only to be scored on dev, and for the checkpoint."""
+        with BATCHER.member():
             while (start := self.done[member]) < self.recipe.steps and not self.stopped:
-                self.cohorts.extend(seat.train(batches := self._block(member, start)))
-                end = start + len(batches)
-                stale = self.options.checkpoint and monotonic() - fetched > _SECONDS_BETWEEN_SAVES / 4
-                if end in self.checks or stale:
-                    self._record(member, seat.state())
-                    fetched = monotonic()
-                else:
-                    with self.lock:
-                        self._report(member, end)
+                end = min(start + BLOCK_STEPS, *(check for check in self.checks if check > start))
+                state = self._updated(self.states[member], self._batches(member, range(start, end)))
+                self._record(member, state, end)
 
-    def _report(self, member: int, step: int) -> None:
-        self.done[member] = step
-        self.options.progress("Training", sum(self.done), len(self.done) * self.recipe.steps)
+    def _batches(self, member: int, steps: range) -> list[Batch]:
+        """They depend on the seed and the steps alone, so a resumed training sees the same ones."""
+        recipe, random = self.recipe, member_random(self.options.seed, member, 0, steps.start)
+        batches = self.learners[member].batches(steps, random)
+        for step, batch in zip(steps, batches, strict=True):
+            rising = (step + 1) / min(recipe.warmup, recipe.steps / 5)
+            falling = (1 + math.cos(math.pi * step / recipe.steps)) / 2
+            batch["rate"] = np.array(recipe.rate * min(rising, falling), np.float32)
+            batch["decay"] = np.array(recipe.decay, np.float32)
+            batch["dropout"] = np.array(recipe.dropout, np.float32)
+            batch["seed"] = random.integers(2**32, size=(), dtype=np.uint32)
+        return batches
 
-    def _record(self, member: int, state: dict[str, Any]) -> None:
-        pupil, step, curve = self.pupils[member], int(state["step"]), self.curves[member]
-        point = {"step": step, "loss": round(float(state["loss"]), 4)}
-        if step in self.checks and pupil.accuracy:
-            point["dev_accuracy"] = round(pupil.accuracy(_unflatten(state["weights"], pupil.start)), 3)
+    def _updated(self, state: Any, batches: Sequence[Batch]) -> Any:
+        """A CPU is fastest with a program a step, padded no more than its batch. Accelerators take whole blocks."""
+        if has_accelerator():
+            for block in blocks(batches):
+                state, shared = BATCHER.update(self.config, len(self.learners), state, block)
+                self.cohort_sizes.append(shared)
+            return state
+        short = self.recipe.steps * len(self.learners) <= _FEW_STEPS
+        for batch in batches:
+            state = programs.run("update", self.config, state, batch, short)
+        return jax.block_until_ready(state)
+
+    def _record(self, member: int, state: Any, step: int) -> None:
+        learner, curve, point = self.learners[member], self.curves[member], {}
+        if step in self.checks:
+            point = {"step": step, "loss": round(float(state["loss"]), 4)}
+            if learner.accuracy:
+                point["dev_accuracy"] = round(learner.accuracy(_unflattened(state["weights"], learner.start)), 3)
         with self.lock:
-            self.states[member] = state
-            if step in self.checks:
+            self.states[member], self.done[member] = state, step
+            if point:
                 if all(point.get("dev_accuracy", 0) >= earlier.get("dev_accuracy", 0) for earlier in curve):
-                    self.best[member] = state["weights"]
+                    self.best[member] = np.asarray(state["weights"])
                 curve.append(point)
-            self._report(member, step)
+            self.options.progress("Training", sum(self.done), len(self.done) * self.recipe.steps)
             if self.options.checkpoint and monotonic() - self.saved > _SECONDS_BETWEEN_SAVES:
                 self._save(self.options.checkpoint)
 
@@ -183,7 +169,6 @@ class Training:
         with suppress(FileNotFoundError, SafetensorError), safe_open(path, "numpy") as stored:
             if (stored.metadata() or {}).get("identity") == self.identity:
                 tensors = {name: stored.get_tensor(name) for name in _STATE}
-                self.states = [
-                    {name: tensors[name][member, ...] for name in _STATE} for member in range(len(self.pupils))
-                ]
+                members = range(len(self.learners))
+                self.states = [{name: tensors[name][member, ...] for name in _STATE} for member in members]
                 self.best, self.curves = list(stored.get_tensor("best")), json.loads(stored.metadata()["curves"])

@@ -1,4 +1,4 @@
-"""An ensemble of transducers, and how it answers."""
+"""An ensemble that inflects, and how it answers."""
 
 import math
 from collections import defaultdict
@@ -11,11 +11,10 @@ import numpy as np
 
 from reinflect.core.rows import Row
 from reinflect.core.tags import features
-from reinflect.neural.decoding import ranking
+from reinflect.neural.decoding import clues
 from reinflect.neural.decoding.calibration import Calibration
 from reinflect.neural.decoding.member import Member, Scored
-from reinflect.neural.inputs.examples import Known, table_of
-from reinflect.neural.inputs.memory import Memory, spelled
+from reinflect.neural.inputs.known_forms import Attested, Known, table_of
 from reinflect.neural.inputs.vocabulary import Vocabulary
 from reinflect.rules.analogy import Analogy
 from reinflect.system import Guess
@@ -37,8 +36,8 @@ class Candidates(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Inflector:
-    """Members of one shape and vocabulary."""
+class Ensemble:
+    """Members of any architectures, with one vocabulary."""
 
     members: Sequence[Member]
     growth: int  # a form is at most this many letters longer than its lemma
@@ -48,42 +47,49 @@ class Inflector:
     def vocabulary(self) -> Vocabulary:
         return self.members[0].vocabulary
 
-    def predict(self, rows: Sequence[Row], memory: Memory, given: Memory, nbest: int) -> list[list[Guess]]:
+    def predict(self, rows: Sequence[Row], training: Attested, given: Attested, nbest: int) -> list[list[Guess]]:
         """Attested forms come back as they are. The ensemble works only where the first member is unsure."""
         inner = self.vocabulary.inner
         distinct: dict[tuple[str, str], int] = {}
         numbers = [distinct.setdefault((lemma, tags), len(distinct)) for lemma, _, tags in rows]
         rows = [Row(inner(lemma), "", tags) for lemma, tags in distinct]
-        known = memory.known(rows, given)
+        known = training.known(rows, given)
         answers = [self._written(guesses, nbest) if guesses else [] for guesses in _attested(rows, known)]
         asked = [number for number, guesses in enumerate(answers) if not guesses]
-        found = self._generate([rows[number] for number in asked], known, memory, nbest)
+        found = self._generate([rows[number] for number in asked], known, training, given, nbest)
         for number, guesses in zip(asked, found, strict=True):
             answers[number] = guesses
         return [answers[number] for number in numbers]
 
-    def _generate(self, rows: Sequence[Row], known: Known, memory: Memory, nbest: int) -> list[list[Guess]]:
-        beams = self.members[0].search(rows, known, 1 if nbest == 1 else max(BEAM, nbest), self.growth)
+    def _generate(
+        self, rows: Sequence[Row], known: Known, training: Attested, given: Attested, nbest: int
+    ) -> list[list[Guess]]:
+        first = self.members[0]
+        beams = first.search(rows, known, 1 if nbest == 1 else max(BEAM, nbest), self.growth)
         scores = np.array([beam[0][1] for beam in beams])
-        chances, outer = self.calibration.confidence(scores).tolist(), self.vocabulary.outer
-        if nbest == 1:
-            answers = [[Guess(outer(beam[0][0]), chance)] for beam, chance in zip(beams, chances, strict=True)]
-        else:
-            answers = [
-                self._written(_with_unlikely([Guess(best, chance)], {f: math.exp(s) for f, s in others}), nbest)
-                for ((best, _), *others), chance in zip(beams, chances, strict=True)
-            ]
-        unsure = np.flatnonzero(scores < math.log(self.calibration.sure)).tolist()
+        chances = self.calibration.confidence(scores).tolist()
+        answers = [self._alone(beam, chance, nbest) for beam, chance in zip(beams, chances, strict=True)]
+
+        doubted = scores < math.log(self.calibration.sure)
+        if given.rows and not first.config.evidence:  # only the analogies can use those forms
+            doubted |= np.array([table_of(row) in given.tables for row in rows], bool)
+        unsure = np.flatnonzero(doubted).tolist()
         if not unsure:
             return answers
-        first = [beams[number] for number in unsure] if nbest > 1 else None
-        found = self.candidates([rows[number] for number in unsure], known, memory.analogy, first)
-        weights = self.calibration.weights if memory.rows else self.calibration.weights_alone
-        ranked = ranking.probabilities([own.clues for own in found], weights)
-        for number, own, shares in zip(unsure, found, ranked, strict=True):
+        searched = [beams[number] for number in unsure] if nbest > 1 else None
+        found = self.candidates([rows[number] for number in unsure], known, training.analogy, searched)
+        ranker = clues.ranker(self.calibration.weights if training.rows else self.calibration.weights_alone)
+        for number, own, shares in zip(unsure, found, ranker.probabilities([own.clues for own in found]), strict=True):
             guesses = sorted(map(Guess, own.forms, shares), key=lambda guess: -guess.probability)
             answers[number] = self._written(_with_unlikely(guesses, own.unlikely) if nbest > 1 else guesses, nbest)
         return answers
+
+    def _alone(self, beam: Sequence[Scored], chance: float, nbest: int) -> list[Guess]:
+        """The answer of the first member by itself, whose best form is right with this `chance`."""
+        if nbest == 1:
+            return [Guess(self.vocabulary.outer(beam[0][0]), chance)]
+        others = {form: math.exp(score) for form, score in beam[1:]}
+        return self._written(_with_unlikely([Guess(beam[0][0], chance)], others), nbest)
 
     def candidates(
         self, rows: Sequence[Row], known: Known, analogy: Analogy, first: Beams | None = None
@@ -91,8 +97,9 @@ class Inflector:
         """`first` holds the first member's beams, if already searched."""
         if not rows:
             return []
-        proposers = self.members[first is not None : _PROPOSERS]
-        beams = [*([first] if first else []), *(member.search(rows, known, BEAM, self.growth) for member in proposers)]
+        beams = [first] if first else []
+        for member in self.members[len(beams) : _PROPOSERS]:
+            beams.append(member.search(rows, known, BEAM, self.growth))
         pairs, analogies, bounds, unlikely = [], [], [0], []
         for row, *own in zip(rows, *beams, strict=True):
             votes = analogy.forms(row), analogy.forms(row, True), analogy.forms_from(row, known.get(table_of(row), ()))
@@ -105,16 +112,16 @@ class Inflector:
             unlikely.append(others)
         scores = np.stack([self._scores(number, pairs, rows, beams, known) for number in range(len(self.members))])
         mirrored = np.array([member.mirrored for member in self.members])
-        tables = ranking.clues(pairs, np.diff(bounds), scores, mirrored, np.array(analogies, float))
+        tables = clues.tables(pairs, np.diff(bounds), scores, mirrored, np.array(analogies, float))
         return [
             Candidates([pair.form for pair in pairs[start:end]], table, others)
             for (start, end), table, others in zip(pairwise(bounds), tables, unlikely, strict=True)
         ]
 
-    def score(self, rows: Sequence[Row], memory: Memory, given: Memory) -> list[float]:
+    def score(self, rows: Sequence[Row], training: Attested, given: Attested) -> list[float]:
         """The members' mean log-probability of each row's form."""
-        rows = spelled(rows, self.vocabulary)
-        known = memory.known(rows, given)
+        rows = self.vocabulary.spelled(rows)
+        known = training.known(rows, given)
         return np.mean([member.score(rows, known) for member in self.members], 0).tolist()
 
     def _scores(
@@ -157,7 +164,8 @@ def _proposed(beams: Beams, votes: Sequence[Mapping[str, float]]) -> tuple[list[
             if chance >= _LEAST_CHANCE:
                 chosen[form] = None
     for side in votes:
-        chosen |= {f: None for f in sorted(side, key=side.__getitem__)[-_ANALOGIES:] if side[f] >= _LEAST_VOTE}
+        leading = sorted(side, key=side.__getitem__)[-_ANALOGIES:]
+        chosen |= dict.fromkeys(form for form in leading if side[form] >= _LEAST_VOTE)
     return list(chosen), {form: share for form, share in support.items() if form not in chosen}
 
 
