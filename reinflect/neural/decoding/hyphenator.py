@@ -90,7 +90,7 @@ class HyphenationEnsemble:
         return marked if composed is words else list(map(_as_typed, words, composed, marked)), source, logits
 
     def _logits(self, source: Ragged) -> np.ndarray:
-        """Of a break before each letter: that of the first pass, or the mean of as many members as it takes to be sure."""
+        """Of a break before each letter: by the first pass, or the mean of as many members as it takes to be sure."""
         count, word_of = len(source.length), _word_of(source)
         total = np.zeros(len(word_of), np.float32)
         total[source.start[source.length > 0]] = -np.inf  # before a word's first letter
