@@ -9,27 +9,34 @@ if TYPE_CHECKING:
     from reinflect.api.loading import load as load
     from reinflect.api.model import Model as Model
     from reinflect.api.training import train as train
+    from reinflect.catalog.tasks import find_task as task
     from reinflect.core.errors import ReinflectError as ReinflectError
     from reinflect.core.rows import Row as Row
     from reinflect.evaluation.scoring import evaluate as evaluate
+    from reinflect.experiments.interface import run as run
+    from reinflect.experiments.records import results as results
     from reinflect.formats.reading import read as read
 
 _HOMES = {
-    "Model": "api.model",
-    "ReinflectError": "core.errors",
-    "Row": "core.rows",
-    "evaluate": "evaluation.scoring",
-    "load": "api.loading",
-    "read": "formats.reading",
-    "train": "api.training",
+    "Model": "api.model:Model",
+    "ReinflectError": "core.errors:ReinflectError",
+    "Row": "core.rows:Row",
+    "evaluate": "evaluation.scoring:evaluate",
+    "load": "api.loading:load",
+    "read": "formats.reading:read",
+    "results": "experiments.records:results",
+    "run": "experiments.interface:run",
+    "task": "catalog.tasks:find_task",
+    "train": "api.training:train",
 }
-__all__ = ["Model", "ReinflectError", "Row", "evaluate", "load", "read", "train"]
+__all__ = ["Model", "ReinflectError", "Row", "evaluate", "load", "read", "results", "run", "task", "train"]
 
 
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'reinflect' has no attribute {name!r}")
-    return getattr(import_module(f"reinflect.{_HOMES[name]}"), name)
+    module, _, attribute = _HOMES[name].partition(":")
+    return getattr(import_module(f"reinflect.{module}"), attribute)
 
 
 def __dir__() -> list[str]:

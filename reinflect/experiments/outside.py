@@ -2,18 +2,20 @@
 
 import logging
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
+from reinflect.catalog.languages import language_code
 from reinflect.catalog.sources import sha256
 from reinflect.catalog.task import TaskData
 from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import Row
-from reinflect.core.tags import language, with_language
+from reinflect.core.tags import with_language
+from reinflect.experiments.results import OutsideFile
 from reinflect.formats.reading import read, read_words
-from reinflect.system import Dataset
+from reinflect.system import Dataset, Kind
 
 log = logging.getLogger(__name__)
 
@@ -26,43 +28,57 @@ class Outside:
     sha256: str
     language: str = ""  # empty for the task's own
     encoding: str = "utf-8"
+    lemma_column: str | None = None
 
     @classmethod
-    def parse(cls, argument: str, encoding: str = "utf-8") -> Self:
-        """From `FILE`, or `CODE=FILE` for another language."""
-        code, mark, file = argument.partition("=")
-        if Path(argument).is_file() or not (mark and code.isidentifier()):
-            code, file = "", argument
-        if not Path(file).is_file():
-            raise ReinflectError(f"--also: there is no file {file}.")
-        return cls(Path(file).resolve(), sha256(Path(file)), code, encoding)
+    def at(cls, path: str | Path, language: str = "", encoding: str = "utf-8", lemma_column: str | None = None) -> Self:
+        if not Path(path).is_file():
+            raise ReinflectError(f"--also: there is no file {path}.")
+        return cls(Path(path).resolve(), sha256(Path(path)), language, encoding, lemma_column)
+
+    def is_of(self, language: str) -> bool:
+        """Whether its rows are of a task's own language: `spa`, `es` and `spanish` are all `spa`."""
+        return not self.language or language_code(self.language.lower()) == language
+
+    def read(self, kind: Kind) -> list[Row]:
+        if sha256(self.path) != self.sha256:
+            raise ReinflectError(f"{self.path} has changed since this sweep began. Give the command again.")
+        if kind == "hyphenation":
+            return read_words(self.path, self.encoding)
+        return read(self.path, self.encoding, attested=True, lemma_column=self.lemma_column)
+
+
+def with_outside(dataset: Dataset, task: TaskData, files: Sequence[Outside]) -> tuple[Dataset, list[OutsideFile]]:
+    """The training data with the files' rows added as `train --also` adds them, and what was taken from each.
+
+    Sources write tags differently, so matching items would let answers through. Instead a row is left out when its
+    lemma or its form is the lemma or the answer of any dev or test item.
+    """
+    if not files:
+        return dataset, []
+    held_out = {_loose(word) for row in (*task.test, *task.asked, *task.dev) for word in (row.lemma, row.form)}
+    records = []
+    for file in files:
+        rows = file.read(dataset.kind)
+        kept = [row for row in rows if _loose(row.lemma) not in held_out and _loose(row.form) not in held_out]
+        excluded = len(rows) - len(kept)
+        if not kept:
+            raise ReinflectError(f"{file.path} adds nothing: it has no row with a form and without a dev or test word.")
+        log.info(f"{file.path.name}: using {len(kept):,} rows; left out {excluded:,} with a dev or test word.")
+        records.append(
+            OutsideFile(
+                file=file.path.name, sha256=file.sha256, language=file.language, rows=len(kept), excluded=excluded
+            )
+        )
+        if file.is_of(dataset.language):
+            dataset = replace(dataset, train=[*dataset.train, *kept])
+        else:
+            tagged = [row._replace(tags=with_language(row.tags, file.language)) for row in kept]
+            dataset = replace(dataset, extra=[*dataset.extra, *tagged])
+    return dataset, records
 
 
 def _loose(word: str) -> str:
     """A word without case, marks and hyphens, so that another source's spelling of it is recognised."""
     letters = unicodedata.normalize("NFKD", word.casefold().replace("-", ""))
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
-
-
-def with_outside(data: TaskData, files: Iterable[Outside]) -> tuple[Dataset, list[dict[str, Any]]]:
-    """The task's training data with the files' rows added, and a record of what was taken from each.
-
-    Sources write tags differently, so matching items would let answers through. Instead a row is left out when its
-    lemma or its form is the lemma or the answer of any dev or test item.
-    """
-    dataset, records = data.dataset, []
-    for file in files:
-        held_out = {_loose(word) for row in (*data.test, *dataset.dev) for word in (row.lemma, row.form)}
-        words = dataset.kind == "hyphenation"
-        rows = read_words(file.path, file.encoding) if words else read(file.path, file.encoding, attested=True)
-        code = file.language or dataset.language
-        kept = [
-            row if language(row.tags) else Row(row.lemma, row.form, with_language(row.tags, code))
-            for row in rows
-            if _loose(row.lemma) not in held_out and _loose(row.form) not in held_out
-        ]
-        excluded = len(rows) - len(kept)
-        log.info(f"{file.path.name}: using {len(kept):,} rows; left out {excluded:,} with a dev or test word.")
-        records.append({"file": file.path.name, "sha256": file.sha256, "rows": len(kept), "excluded": excluded})
-        dataset = replace(dataset, extra=[*dataset.extra, *kept])
-    return dataset, records

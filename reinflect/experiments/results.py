@@ -5,11 +5,11 @@ import json
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypedDict, cast
+from typing import Any, Literal, TypedDict, cast
 
 from reinflect.core.errors import ReinflectError
 from reinflect.core.files import replacing
-from reinflect.evaluation.metrics import Scores
+from reinflect.evaluation.scores import PairScores, Scores, accuracy
 
 FORMAT = 2
 RESULT, PREDICTIONS, MODEL, ERRORS = "result.json", "predictions.tsv", "model.safetensors", "errors.tsv"
@@ -20,8 +20,9 @@ HEADLINE = (
 )
 """The test scores that a result repeats at its top level."""
 UNFINISHED = ".unfinished"
-"""The folder in which a run's files are written before they move to their place."""
+"""Ends the name of the folder in which a run's files are written before they move to their place."""
 _DISPLACED = re.compile(r"seed-\d+\.old-.+")
+Split = Literal["dev", "test"]
 
 
 class OutsideFile(TypedDict):
@@ -51,6 +52,7 @@ class Result(TypedDict):
     task: str
     edition: str
     language: str
+    transfer_languages: list[str]  # the task's own helping languages
     size: str
     kind: str
     rules: str
@@ -77,14 +79,15 @@ class Result(TypedDict):
     test: Scores | None
     official: Scores | None
     dev: Scores | None
-    pairs: Scores | None
+    pairs: PairScores | None
     details: dict[str, Any]  # whatever the system reports
 
 
 _TYPES = {
     **dict.fromkeys(("version", "task", "edition", "system", "code", "name", "effort", "track", "data_hash"), str),
     **dict.fromkeys(("settings", "grid", "seconds", "hardware"), dict),
-    **{"seed": int, "also": list, "finished": str},
+    **dict.fromkeys(("finished", "recipe", "identity", "fingerprint"), str),
+    **{"seed": int, "also": list},
 }
 
 
@@ -97,9 +100,8 @@ def digest(*parts: object) -> str:
 
 
 def write_result(path: Path, result: Mapping[str, object]) -> None:
-    """A result without a format number is written as one of format 1, and gets its digests when it is read."""
     with replacing(path) as partial:
-        text = json.dumps({"format": 1, **result}, ensure_ascii=False, indent=1) + "\n"
+        text = json.dumps({"format": FORMAT, **result}, ensure_ascii=False, indent=1) + "\n"
         partial.write_bytes(text.encode(errors="backslashreplace"))
 
 
@@ -116,28 +118,57 @@ def read_result(path: Path) -> Result:
             f"{path} has result format {result['format']}, and this release reads up to {FORMAT}. Upgrade reinflect."
         )
     if result["format"] == 1:
-        result = {"code": f"release {result.get('version')}", "name": "", "grid": {}, "train_size": None} | result
+        result = _from_format_1(result)
     for key, kind in _TYPES.items():
         if not isinstance(result.get(key), kind):
             raise DamagedResultError(f"{path} is damaged: it has no usable {key!r}. Run its task again.")
-    if result["format"] == 1:
-        _identify(result)
+    if not isinstance(result.get("train_size", ""), int | None):
+        raise DamagedResultError(f"{path} is damaged: it has no usable 'train_size'. Run its task again.")
     return cast(Result, result)
 
 
-def _identify(result: dict[str, Any]) -> None:
-    """Add the digests that format 1 lacks. Its release stands for the code, so it is never current."""
-    files = [file.get("sha256") for file in result["also"] if isinstance(file, dict)]
-    recipe = [result[key] for key in ("system", "code", "effort", "settings", "train_size")]
-    result["recipe"] = digest(*recipe, files)
-    result["identity"] = digest(result["recipe"], result["data_hash"])
+def _from_format_1(old: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 has no digest of the code, so its release stands for that."""
+    result: dict[str, Any] = {"name": "", "grid": {}, "train_size": None, "transfer_languages": []}
+    result |= {"code": f"release {old.get('version')}", **old}
+    recipe = digest(*(result.get(key) for key in ("system", "code", "effort", "settings", "train_size")), _files(old))
+    identity = digest(recipe, result.get("data_hash"))
+    return {"recipe": recipe, "identity": identity, "fingerprint": digest(identity, old.get("seed"))} | result
+
+
+def _files(result: Mapping[str, Any]) -> list[object]:
+    """What tells outside files apart. Their names do not, nor the counts of rows, which follow from the task."""
+    files = result.get("also")
+    if not isinstance(files, list):
+        return []
+    return [(file.get("sha256"), file.get("language", "")) for file in files if isinstance(file, dict)]
+
+
+def differences(first: Result, second: Result) -> list[str]:
+    """The parts of their identities in which two runs differ."""
+    parts = {
+        "system": (first["system"], second["system"]),
+        "code": (first["code"], second["code"]),
+        "data": (first["data_hash"], second["data_hash"]),
+        "size": (first["train_size"], second["train_size"]),
+        "outside-data": (_files(first), _files(second)),
+        "effort": (first["effort"], second["effort"]),
+        "settings": (first["settings"], second["settings"]),
+    }
+    return [part for part, (one, other) in parts.items() if one != other]
+
+
+def accuracy_on(result: Result, split: Split) -> float | None:
+    """The accuracy on forms or words; on test, under the edition's rules if it has some. None without gold."""
+    scores = result["dev"] if split == "dev" else result.get("official") or result["test"]
+    return accuracy(scores) if scores else None
 
 
 def find_results(folder: Path) -> list[Path]:
     """Every `result.json` under a folder of runs."""
     if not folder.is_dir():
         raise ReinflectError(f"{folder} is not a folder of runs. `reinflect run` writes to ./runs, or to its --out.")
-    return sorted(path for path in folder.rglob(RESULT) if path.parent.name != UNFINISHED)
+    return sorted(path for path in folder.rglob(RESULT) if not path.parent.name.endswith(UNFINISHED))
 
 
 def is_displaced(folder: Path) -> bool:

@@ -1,34 +1,33 @@
 """One run: train a system on a task, predict, score, and store the result."""
 
 import hashlib
-import json
-import logging
 import time
 import traceback
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
-from typing import Any
-
-from filelock import FileLock, Timeout
+from typing import NamedTuple
 
 from reinflect import __version__
 from reinflect.catalog.task import Task, TaskData
 from reinflect.core import hardware
 from reinflect.core.errors import ReinflectError
-from reinflect.core.files import remove_abandoned, replacing, write_text
+from reinflect.core.files import replacing, write_text
 from reinflect.core.rows import Row
 from reinflect.core.tags import features
 from reinflect.evaluation.matching import match
 from reinflect.evaluation.official import DEFAULT
 from reinflect.evaluation.pairs import pair_accuracy
+from reinflect.evaluation.scores import Scores
 from reinflect.evaluation.scoring import SCORER_VERSION, evaluate, mistakes
-from reinflect.experiments import results
+from reinflect.experiments import folders, results
+from reinflect.experiments.names import safe_part, system_folder
 from reinflect.experiments.outside import Outside, with_outside
-from reinflect.experiments.results import Result
+from reinflect.experiments.results import Result, Seconds, SourceFile, digest
 from reinflect.formats.writing import tab_line, write_rows
 from reinflect.system import (
     DEFAULT_SYSTEM,
@@ -38,13 +37,20 @@ from reinflect.system import (
     PairScorer,
     Progress,
     System,
+    code_digest,
+    facts,
     find_system,
     silent,
 )
 
-log = logging.getLogger(__name__)
-_PAIR_EDITION = "romanian"  # the tasks of the paper that reports pair accuracy
-_TRACEBACK = "error.log"
+
+class Identity(NamedTuple):
+    """The digests of a run, each covering the one before it. `Result` describes them."""
+
+    code: str
+    recipe: str
+    identity: str
+    fingerprint: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,23 +62,44 @@ class Run:
     system: str = DEFAULT_SYSTEM
     seed: int = 1
     effort: Effort = "standard"
-    settings: Mapping[str, str] = field(default_factory=dict)
+    settings: Mapping[str, str] = field(default_factory=dict)  # from `--set`
+    grid: Mapping[str, str] = field(default_factory=dict)  # this run's point of a grid
+    train_size: int | None = None
     also: tuple[Outside, ...] = ()
+    label: str = ""  # from `--name`
+    force: bool = False  # train again even if the result is current
+
+    @property
+    def variant(self) -> str:
+        """The system and what sets this run apart in its sweep, such as `transducer+hallucinate=0+100-rows`."""
+        parts = [
+            system_folder(self.system),
+            self.label,
+            *(f"{key}={value}" for key, value in sorted(self.grid.items())),
+        ]
+        if self.train_size:
+            parts.append(f"{self.train_size}-rows")
+        return "+".join(safe_part(part) for part in parts if part)
 
     @property
     def name(self) -> str:
-        return f"{self.task.name}/{self.system}/seed-{self.seed}"
+        return f"{self.task.name}/{self.variant}/seed-{self.seed}"
 
     @property
     def folder(self) -> Path:
         return self.out / self.name
 
-    def fingerprint(self, data: TaskData) -> str:
-        """A hash of all that decides the result. A stored result is current while this stays the same."""
-        outside = [(file.sha256, file.language, file.encoding) for file in self.also]
-        recipe = (self.system, self.seed, self.effort, dict(self.settings), outside)
-        parts = (__version__, SCORER_VERSION, self.task.rules, data.hash, recipe)
-        return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
+    @property
+    def all_settings(self) -> dict[str, str]:
+        return {**self.settings, **self.grid}
+
+    def identify(self, data: TaskData, system_code: str) -> Identity:
+        code = digest(__version__, system_code)  # the release stands for the code that every system shares
+        outside = [(file.sha256, file.language, file.encoding, file.lemma_column) for file in self.also]
+        recipe = digest(self.system, code, self.effort, self.all_settings, self.train_size, outside)
+        identity = digest(recipe, data.hash)
+        scoring = (SCORER_VERSION, self.task.rules, self.task.pair_accuracy)
+        return Identity(code, recipe, identity, digest(identity, self.seed, scoring))
 
 
 @dataclass(frozen=True)
@@ -86,132 +113,128 @@ class Outcome:
     crashed: bool = False  # the error is not one of bad input
 
 
+_loaded_code = cache(code_digest)
+"""A process keeps the code that it first loaded, whatever happens to the files later."""
+
+
 def attempt(run: Run, progress: Progress = silent) -> Outcome:
     """Do a run unless its stored result is current. Whatever goes wrong is returned, so that a sweep can go on."""
     try:
         data = run.task.load()
-        fingerprint = run.fingerprint(data)
-        with _locked(run):
-            stored = current(run, fingerprint)
-            outcome = Outcome(run, stored or _execute(run, data, fingerprint, progress), reused=stored is not None)
-            remove_abandoned(run.folder)
-            for pattern in ("checkpoint-*", _TRACEBACK):  # left by this run, or by one that was killed
-                for leftover in run.folder.glob(pattern):
-                    leftover.unlink()
-            return outcome
+        identity = run.identify(data, _loaded_code(run.system))
+        with folders.locked(run.folder):
+            folders.bring_back(run.folder, identity.fingerprint)
+            stored = folders.finished(run.folder, identity.fingerprint)
+            reused = stored is not None and not run.force
+            result = stored if reused else _execute(run, data, identity, progress)
+            folders.tidy(run.folder, identity.fingerprint)
+            return Outcome(run, result, reused)
     except ReinflectError as error:
         return Outcome(run, error=str(error))
     except OSError as error:
         return Outcome(run, error=f"{error.filename or run.folder}: {error.strerror or error}")
     except Exception as error:
         message = f"{type(error).__name__}: {error}"
-        with suppress(OSError):
-            write_text(run.folder / _TRACEBACK, traceback.format_exc())
-            message += f" (the traceback is in the run's {_TRACEBACK})"
+        with suppress(OSError), replacing(run.folder / folders.TRACEBACK) as log_file:
+            write_text(log_file, traceback.format_exc())
+            message += f" (the traceback is in the run's {folders.TRACEBACK})"
         return Outcome(run, error=message, crashed=True)
 
 
-def current(run: Run, fingerprint: str) -> Result | None:
-    """The stored result, if it is whole and came from the same data and recipe."""
-    if not all((run.folder / name).is_file() for name in (results.RESULT, results.PREDICTIONS, results.MODEL)):
-        return None
-    try:
-        stored = results.read_result(run.folder / results.RESULT)
-    except results.DamagedResultError:
-        return None
-    return stored if stored.get("fingerprint") == fingerprint else None
+def sample(rows: Sequence[Row], size: int) -> list[Row]:
+    """So many of the rows, in their order. The choice depends on no seed, and a larger sample holds every smaller."""
+
+    def lot(index: int) -> tuple[bytes, str]:
+        lemma, form, tags = rows[index]
+        return hashlib.sha256(f"{lemma}\t{tags}".encode()).digest(), form
+
+    return [rows[index] for index in sorted(sorted(range(len(rows)), key=lot)[:size])]
 
 
-@contextmanager
-def _locked(run: Run) -> Iterator[None]:
-    """Hold the run's folder against other sweeps. The lock dies with its process."""
-    run.folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(run.folder / ".lock")
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        log.info("Waiting for another sweep to finish this run.")
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-def _execute(run: Run, data: TaskData, fingerprint: str, progress: Progress) -> Result:
-    task = run.task
-    dataset, outside = with_outside(data, run.also)
-    checkpoint = run.folder / f"checkpoint-{fingerprint}.safetensors"
-    options = Options(effort=run.effort, seed=run.seed, settings=run.settings, checkpoint=checkpoint, progress=progress)
+def _execute(run: Run, data: TaskData, identity: Identity, progress: Progress) -> Result:
+    task, dataset = run.task, data.dataset
+    if run.train_size:
+        dataset = replace(dataset, train=sample(dataset.train, run.train_size))
+    own_rows = dataset.train
+    dataset, outside = with_outside(dataset, data, run.also)
+    checkpoint = folders.checkpoint_in(run.folder, identity.fingerprint)
+    options = Options(
+        effort=run.effort, seed=run.seed, settings=run.all_settings, checkpoint=checkpoint, progress=progress
+    )
     started = time.perf_counter()
     system = find_system(run.system).fit(dataset, options)
     trained = time.perf_counter()
-    predictions = _predict(system, data.test, data.test_known)
+    predictions = _predict(system, data.asked, data.test_known)
     predicted = time.perf_counter()
 
-    scores = _score(task, data, system, predictions)
-    details = dict(getattr(system, "details", {}))
-    result = {
-        "version": __version__,
-        "task": task.name,
-        "edition": task.edition,
-        "language": task.language,
-        "size": task.size,
-        "kind": task.kind,
-        "rules": task.rules,
-        "system": run.system,
-        "seed": run.seed,
-        "effort": run.effort,
-        "settings": dict(run.settings),
-        "track": results.OUTSIDE_DATA if outside or details.get("outside_data") else results.STANDARD,
-        **{key: value for key, value in (scores["test"] or {}).items() if key in results.HEADLINE},
-        "also": outside,
-        "data_hash": data.hash,
-        "sources": [{"file": Path(file).name, "sha256": digest} for file, digest in data.sources.items()],
-        "fingerprint": fingerprint,
-        "train_rows": len(dataset.train),
-        "finished": datetime.now(UTC).isoformat(timespec="seconds"),
-        "seconds": {
-            "train": round(trained - started, 2),
-            "predict": round(predicted - trained, 2),
-            "total": round(time.perf_counter() - started, 2),
-        },
-        "hardware": hardware.describe(),
-        "unseen_features": _unseen_features(dataset, data.test),
-        **scores,
-        "details": details,
-    }
+    def scored(gold: Sequence[Row], guesses: Sequence[Row], known: Sequence[Row], rules: str = "") -> Scores:
+        if task.kind == "hyphenation":
+            return evaluate(gold, guesses, rules=rules, hyphenation=True)
+        return evaluate(gold, [*guesses, *known], rules=rules, train=own_rows, given=known, counts=data.counts)
+
+    dev = test = official = pairs = None
+    if data.dev:
+        dev = scored(data.dev, _predict(system, data.dev, data.dev_known), data.dev_known)
+    if data.has_gold:
+        test = scored(data.test, predictions, data.test_known)
+        if task.rules:
+            official = scored(data.test, predictions, data.test_known, task.rules)
+        # Judging pairs shows the system test forms, unmarked, so it comes after every prediction.
+        if task.pair_accuracy and isinstance(system, PairScorer):
+            pairs = pair_accuracy(system, dataset, data.test, data.test_known) or None
+
+    details = dict(facts(system).details)
+    result = Result(
+        format=results.FORMAT,
+        version=__version__,
+        task=task.name,
+        edition=task.edition,
+        language=task.language,
+        transfer_languages=list(task.transfer_languages),
+        size=task.size,
+        kind=task.kind,
+        rules=task.rules,
+        system=run.system,
+        name=run.label,
+        seed=run.seed,
+        effort=run.effort,
+        settings=run.all_settings,
+        grid=dict(run.grid),
+        train_size=run.train_size,
+        track=results.OUTSIDE_DATA if outside or details.get("outside_data") else results.STANDARD,
+        also=outside,
+        data_hash=data.hash,
+        sources=[SourceFile(file=Path(file).name, sha256=sha256) for file, sha256 in data.sources.items()],
+        code=identity.code,
+        recipe=identity.recipe,
+        identity=identity.identity,
+        fingerprint=identity.fingerprint,
+        train_rows=len(own_rows),
+        finished=datetime.now(UTC).isoformat(timespec="seconds"),
+        seconds=Seconds(
+            train=round(trained - started, 2),
+            predict=round(predicted - trained, 2),
+            total=round(time.perf_counter() - started, 2),
+        ),
+        hardware=hardware.describe(),
+        unseen_features=_unseen_features(dataset, data.asked),
+        test=test,
+        official=official,
+        dev=dev,
+        pairs=pairs,
+        details=details,
+    )
     wrong = mistakes(match(data.test, predictions, DEFAULT)) if data.has_gold else []
     _store(run.folder, system, predictions, wrong, result)
     return results.read_result(run.folder / results.RESULT)
 
 
-def _predict(system: System, gold: Sequence[Row], known: Sequence[Row]) -> list[Row]:
-    """A prediction for each gold row. The system sees each item once, and never its form."""
-    asked = list(dict.fromkeys(Row(row.lemma, "", row.tags) for row in gold))
-    guesses = system.predict(asked, known)
-    forms = {(row.lemma, row.tags): ranked[0].form for row, ranked in zip(asked, guesses, strict=True)}
-    return [Row(row.lemma, forms[row.lemma, row.tags], row.tags) for row in gold]
-
-
-def _score(task: Task, data: TaskData, system: System, predictions: list[Row]) -> dict[str, Any]:
-    dataset, words = data.dataset, task.kind == "hyphenation"
-
-    def scored(gold: Sequence[Row], guesses: list[Row], known: Sequence[Row], rules: str = "") -> Result:
-        train = None if words else dataset.train
-        return evaluate(gold, [*guesses, *known], rules=rules, train=train, given=known, hyphenation=words)
-
-    scores: dict[str, Any] = dict.fromkeys(("test", "official", "dev", "pairs"))
-    if any(row.form for row in dataset.dev):
-        scores["dev"] = scored(dataset.dev, _predict(system, dataset.dev, dataset.dev_known), dataset.dev_known)
-    if data.has_gold:
-        scores["test"] = scored(data.test, predictions, data.test_known)
-        if task.rules:
-            scores["official"] = scored(data.test, predictions, data.test_known, task.rules)
-        # Judging pairs shows the system test forms, unmarked, so it comes after every prediction.
-        if task.edition == _PAIR_EDITION and not words and isinstance(system, PairScorer):
-            scores["pairs"] = pair_accuracy(system, dataset, data.test, data.test_known) or None
-    return scores
+def _predict(system: System, rows: Sequence[Row], known: Sequence[Row]) -> list[Row]:
+    """A prediction for each row. The system sees each item once, and never its form."""
+    items = list(dict.fromkeys(Row(row.lemma, "", row.tags) for row in rows))
+    guesses = system.predict(items, known)
+    forms = {(item.lemma, item.tags): ranked[0].form for item, ranked in zip(items, guesses, strict=True)}
+    return [Row(row.lemma, forms[row.lemma, row.tags], row.tags) for row in rows]
 
 
 def _unseen_features(dataset: Dataset, test: Sequence[Row]) -> dict[str, int]:
@@ -220,18 +243,13 @@ def _unseen_features(dataset: Dataset, test: Sequence[Row]) -> dict[str, int]:
     return dict(Counter(feature for row in test for feature in sorted(features(row.tags) - seen)).most_common())
 
 
-def _store(
-    folder: Path, system: System, predictions: list[Row], wrong: Sequence[Sequence[str]], result: Result
-) -> None:
-    """Write every file aside, then move them in with the result last, so that no result describes other files."""
-    with (
-        replacing(folder / results.RESULT) as result_file,
-        replacing(folder / results.MODEL) as model_file,
-        replacing(folder / results.PREDICTIONS) as predictions_file,
-        replacing(folder / results.ERRORS) as errors_file,
-    ):
-        system.save(model_file)
-        write_rows(predictions_file, predictions)
-        write_text(errors_file, "".join(map(tab_line, wrong)))
-        results.write_result(result_file, result)
-        (folder / results.RESULT).unlink(missing_ok=True)
+def _store(folder: Path, system: System, predictions: list[Row], wrong: Sequence[Sequence[str]], result: Result) -> None:
+    headline = {key: value for key, value in (result["test"] or {}).items() if key in results.HEADLINE}
+    with folders.storing(folder) as new:
+        with replacing(new / results.MODEL) as file:
+            system.save(file)
+        with replacing(new / results.PREDICTIONS) as file:
+            write_rows(file, predictions)
+        with replacing(new / results.ERRORS) as file:
+            write_text(file, "".join(map(tab_line, wrong)))
+        results.write_result(new / results.RESULT, {**result, **headline})

@@ -21,7 +21,7 @@ def start(*arguments, prefix=()):
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in Path(folder).iterdir() if path.name != ".lock"}
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
 
 
 def wait_for_checkpoint(sweep):
@@ -67,6 +67,7 @@ def test_ctrl_c_keeps_the_earlier_run_and_the_next_resumes(do):
     assert before.items() <= contents(RUN).items()
     assert do(settings={"steps": "60"}).result["details"]["resumed_at"] > 0
     assert sorted(contents(RUN)) == FILES
+    assert [contents(kept) for kept in RUN.parent.glob("seed-1.old-*")] == [before]
 
 
 def test_two_sweeps_on_one_folder_do_each_run_once(folder):

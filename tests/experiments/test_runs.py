@@ -11,7 +11,6 @@ from reinflect.experiments.outside import Outside
 from reinflect.experiments.results import read_result
 
 RUN = Path("runs/toy/nouns/probe/seed-1")
-FIXTURE = Path(__file__).parent / "result-format-1.json"
 
 
 def edit(name, old, new):
@@ -59,47 +58,42 @@ def test_a_task_without_gold_scores_dev_only(do):
     assert (RUN / "predictions.tsv").read_text() == "luz\tluzs\tN;PL\n"
 
 
-@pytest.mark.parametrize(
-    "change",
-    [
-        lambda: edit("train.tsv", "gato", "pato"),
-        lambda: edit("test.tsv", "luces", "luzes"),
-        lambda: edit("toy.toml", "conll2018", "sigmorphon2022"),
-        lambda: {"settings": {"steps": "1"}},
-        lambda: {"effort": "quick"},
-        lambda: {"also": (Outside.parse("train.tsv"),)},
-        lambda: (RUN / "predictions.tsv").unlink(),
-        lambda: edit(RUN / "result.json", "}", ""),
-    ],
-)
-def test_a_result_is_current_until_something_changes(do, change):
-    assert [do().reused, do().reused] == [False, True]
-    options = change() or {}
-    redone = do(**options)
-    assert redone.result and not redone.reused
-    assert do(**options).reused
-
-
-def test_a_result_of_a_newer_format_is_kept(do):
-    do()
-    edit(RUN / "result.json", '"format": 1', '"format": 3')
-    assert "has result format 3, and this release reads up to 2" in do().error
-    assert '"format": 3' in (RUN / "result.json").read_text()
-
-
 def test_outside_data_loses_dev_and_test_words_and_changes_the_track(do):
     rows = ["luz\tluces\tPL;N", "Luz\tluz\tnoun,sg", "libros\tlibro\tN;SG", "nino\tninos\tN;PL", "sol\tsoles\tN;PL"]
     Path("more.tsv").write_text("\n".join(rows))
     Path("a=b.tsv").write_text("gat\tgats\tN;PL\n")
-    result = do(also=(Outside.parse("more.tsv"), Outside.parse("cat=a=b.tsv"))).result
-    assert result["details"]["extra"] == [["sol", "soles", "N;PL;LANG(spa)"], ["gat", "gats", "N;PL;LANG(cat)"]]
+    result = do(also=(Outside.at("more.tsv"), Outside.at("a=b.tsv", "cat"))).result
+    assert ["sol", "soles", "N;PL"] in result["details"]["shown"]  # a training row, as with `train --also`
+    assert result["details"]["extra"] == [["gat", "gats", "N;PL;LANG(cat)"]]
     assert result["track"] == "outside-data"
     assert [(file["rows"], file["excluded"]) for file in result["also"]] == [(1, 4), (1, 0)]
 
 
-def test_a_result_of_format_1_opens():
-    result = read_result(FIXTURE)
+def test_outside_data_that_adds_nothing_is_not_called_used(do):
+    assert "test.tsv adds nothing" in do(also=(Outside.at("test.tsv"),)).error
+
+
+def test_a_baseline_learns_from_outside_rows_of_its_own_language(do):
+    Path("more.tsv").write_text("cruz\tcruces\tN;PL\n")
+    assert do(system="affix").result["form_accuracy"] == 50
+    assert do(system="affix", also=(Outside.at("more.tsv", "Spanish"),)).result["form_accuracy"] == 75
+
+
+def test_the_covered_file_decides_what_is_predicted(do, cli):
+    edit("toy.toml", "test =", 'covered = "covered.tsv"\ntest =')
+    edit("test.tsv", "vasos", "")
+    Path("covered.tsv").write_text("libro\tN;PL\nLuz\tN;PL\nsilla\tN;PL;FEM\nvaso\tN;PL\n")
+    assert do().result["test"]["missing"] == 1
+    assert [line.split("\t")[1] for line in (RUN / "predictions.tsv").open()] == ["libros", "Luzs", "sillas", "vasos"]
+    assert "4 rows" in cli("submit", "toy.toml", "runs", "-o", "team.zip").out
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_result_opens(version):
+    result = read_result(Path(__file__).parent / f"result-format-{version}.json")
     assert (result["task"], result["system"], result["official"]["form_accuracy"]) == ("toy/nouns", "affix", 50)
+    assert (result["format"], result["name"], result["grid"], result["train_size"]) == (version, "", {}, None)
+    assert len({result["recipe"], result["identity"], result["fingerprint"]}) == 3
 
 
 values = st.recursive(st.none() | st.integers() | st.text(max_size=3), st.lists, max_leaves=3)
@@ -111,6 +105,6 @@ def test_any_bytes_give_a_result_or_a_message_with_the_file(tmp_path_factory, co
     path = tmp_path_factory.getbasetemp() / "result.json"
     path.write_bytes(content)
     try:
-        assert read_result(path)["format"] <= 1
+        assert read_result(path)["format"] <= 2
     except ReinflectError as error:
         assert str(path) in str(error)

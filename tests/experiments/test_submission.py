@@ -55,7 +55,7 @@ def test_damaged_predictions_are_refused(cli, do, damage, message):
 
 
 def test_outside_data_does_not_pass_as_standard(cli, do):
-    do(also=(Outside.parse("train.tsv"),))
+    do(also=(Outside.at("train.tsv"),))
     refused = cli(*SUBMIT)
     assert refused.status == 2 and "cannot enter the standard track" in refused.err
     assert "outside-data track" in cli(*SUBMIT, "--outside-data").out
@@ -70,6 +70,48 @@ def test_one_system_and_one_seed_are_chosen(cli, do):
     assert cli(*SUBMIT, "--system", "probe", "--seed", 2).status == 0
 
 
+def test_mixed_recipes_are_packed_only_on_request(cli, do):
+    Path("two.toml").write_text(
+        Path("toy.toml")
+        .read_text()
+        .replace("nouns", "{size}")
+        .replace("[files]", "each = [{ size = [50, 100] }]\n[files]")
+    )
+    do("two.toml#toy/50"), do("two.toml#toy/100", settings={"steps": "1"})
+    arguments = ("submit", "two.toml", "runs", "-o", "team.tar.gz")
+    assert "toy/100 has the settings steps=1, and toy/50 has none" in cli(*arguments).err
+    assert "2 files" in cli(*arguments, "--mixed").out
+
+
+def test_the_newest_run_on_all_rows_is_packed(cli, do):
+    do(settings={"suffix": "x"}), do(settings={"suffix": "y"}), do(train_size=1)
+    cli(*SUBMIT)
+    assert "libroy" in unpacked()["task1/nouns-out"]
+    cli(*SUBMIT, "--train-size", 1)
+    assert "libros" in unpacked()["task1/nouns-out"]
+    cli("submit", "toy.toml", *Path("runs").rglob("*.old-*"), "-o", "team.tar.gz")
+    assert "librox" in unpacked()["task1/nouns-out"]
+
+
+def test_of_a_grid_the_best_on_dev_is_packed(cli, do):
+    do(grid={"suffix": "es"}), do(grid={"suffix": "s"}), do(grid={"suffix": "x"})
+    assert "packing suffix=s, the best of 3 on dev" in cli(*SUBMIT).err
+    assert "libros" in unpacked()["task1/nouns-out"]
+    cli(*SUBMIT, "--set", "suffix=x")
+    assert "librox" in unpacked()["task1/nouns-out"]
+    do(label="late")
+    assert "'' and 'late'; choose one with --name" in cli(*SUBMIT).err
+    assert cli(*SUBMIT, "--name", "late").status == 0
+
+
+def test_only_our_own_archive_is_replaced(cli, do):
+    do()
+    assert [cli(*SUBMIT).status, cli(*SUBMIT).status] == [0, 0]
+    Path("team.tar.gz").write_text("last year's")
+    assert "--force" in cli(*SUBMIT).err and Path("team.tar.gz").read_text() == "last year's"
+    assert cli(*SUBMIT, "--force").status == 0 and list(unpacked()) == ["task1/nouns-out"]
+
+
 @pytest.mark.mirror
 @pytest.mark.parametrize(
     ("edition", "task", "name"),
@@ -79,6 +121,8 @@ def test_one_system_and_one_seed_are_chosen(cli, do):
         ("conll2017-task2", "conll2017-task2/spanish/low", "task2/spanish-low-out"),
         ("conll2018", "conll2018/romanian/low", "task1/romanian-low-out"),
         ("sigmorphon2019", "sigmorphon2019/spanish--occitan", "team/task1/spanish--occitan/occitan-test.output"),
+        ("sigmorphon2020", "sigmorphon2020/gsw", "gsw.tst"),  # a gold row has no form
+        ("sigmorphon2021", "sigmorphon2021/kod", "kod.test"),  # three gold rows differ from the covered file
         ("sigmorphon2022", "sigmorphon2022/ara/small", "ara_small.test"),
         ("sigmorphon2023", "sigmorphon2023/spa", "spa.out"),
     ],

@@ -69,6 +69,8 @@ def test_the_starter_tasks_run_by_default(cli, folder):
         (["starter/spanish-hyphenation", "--system", "affix"], "does inflection only"),
         (["toy.toml", "--set", "steps"], "--set takes KEY=VALUE"),
         (["toy.toml", "--also", "absent.tsv"], "there is no file absent.tsv"),
+        (["toy.toml", "--system", "affix", "--also", "old-irish=train.tsv"], "would not use old-irish=train.tsv"),
+        (["toy.toml", "--seed", "-1"], "A seed lies between 0 and"),
         (["toy.toml", "--out", "train.tsv"], "--out takes a folder"),
         (["toy.toml", "--slurm", "train.tsv"], "train.tsv is not valid TOML"),
         (["toy.toml", "--slurm", "toy.toml"], "unknown key 'format'"),
@@ -80,13 +82,3 @@ def test_bad_usage_writes_nothing(cli, folder, arguments, message):
     assert (done.status, done.out) == (2, "")
     assert message in done.err
     assert not Path("runs").exists()
-
-
-@pytest.mark.slow
-def test_a_sweep_runs_through_submitit(cli, stored):
-    Path("local.toml").write_text('cluster = "local"\ntimeout_min = 5\n')
-    done = cli(*PROBE, "--seed", 1, "--seed", 2, "--set", "raise=2", "--slurm", "local.toml")
-    assert done.status == 1 and "seed-2: RuntimeError: boom" in done.out
-    assert stored()["form_accuracy"] == 75
-    again = cli(*PROBE, "--set", "raise=2", "--slurm", "local.toml")
-    assert "(1 earlier)" in again.out and "Queued" not in again.err

@@ -1,4 +1,4 @@
-"""An outside system that adds -s, reports what it was shown, and fails or dawdles on request."""
+"""An outside system that adds a suffix, reports what it was shown, and fails or dawdles on request."""
 
 import json
 import os
@@ -24,6 +24,7 @@ class Probe:
             write_text(options.checkpoint, str(step + 1))
             options.progress("training", step + 1, steps)
         system = cls()
+        system.suffix = options.settings.get("suffix", "s")
         system.padding = int(options.settings.get("padding", 0))
         system.details = {
             "process": os.getpid(),
@@ -36,7 +37,7 @@ class Probe:
 
     def predict(self, rows, known=(), nbest=1):
         self.details["shown"] += [*rows, *known]
-        return [[Guess(row.lemma + "s", 1.0)] for row in rows]
+        return [[Guess(row.lemma + self.suffix, 1.0)] for row in rows]
 
     def save(self, path):
         path.write_text(json.dumps("s" + " " * self.padding))

@@ -1,0 +1,62 @@
+"""Results as flat records, a row of a data frame each."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from reinflect.experiments.grids import ranked_grids, spelled
+from reinflect.experiments.results import (
+    HEADLINE,
+    Result,
+    accuracy_on,
+    find_results,
+    is_displaced,
+    read_result,
+)
+
+Record = dict[str, str | int | float | bool | None]
+_COPIED = (
+    *("task", "edition", "language", "size", "kind", "system", "name", "seed", "effort"),
+    *("train_size", "train_rows", "track", "identity", "recipe", "code", "data_hash", "finished"),
+)
+
+
+def results(runs: str | Path = "runs") -> list[Record]:
+    """A flat record for each run under a folder, ready for `pandas.DataFrame`."""
+    return records([(path.parent, read_result(path)) for path in find_results(Path(runs))])
+
+
+def records(runs: Sequence[tuple[Path, Result]]) -> list[Record]:
+    """The record of each folder and result. `chosen` is false for the points of a grid that lost on dev."""
+    in_grids = (result for _, result in runs if result["grid"])
+    losers = (candidate for grid in ranked_grids(in_grids) for candidate in grid[1:])
+    lost = {id(result) for candidate in losers for result in candidate.results}
+    return [_record(folder, result, chosen=id(result) not in lost) for folder, result in runs]
+
+
+def _record(folder: Path, result: Result, chosen: bool) -> Record:
+    record = _scalars(result, _COPIED)
+    record |= {
+        "settings": spelled(result["settings"]),
+        "chosen": chosen,
+        "dev_accuracy": accuracy_on(result, "dev"),
+        "test_accuracy": accuracy_on(result, "test"),
+        **_scalars(result["test"] or {}, HEADLINE),
+        "seconds": result["seconds"]["total"],
+        "folder": str(folder.absolute()),
+        "displaced": is_displaced(folder),
+    }
+    for key, value in result["settings"].items():
+        record[f"setting_{key}" if key in record else key] = _number_or_text(value)
+    return record
+
+
+def _scalars(values: Mapping[str, object], keys: Sequence[str]) -> Record:
+    return {key: value for key in keys if key in values and isinstance(value := values[key], str | int | float | None)}
+
+
+def _number_or_text(value: str) -> str | int | float:
+    for number in (int, float):
+        with suppress(ValueError):
+            return number(value)
+    return value
