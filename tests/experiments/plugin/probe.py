@@ -41,3 +41,7 @@ class Probe:
 
     def save(self, path):
         path.write_text(json.dumps("s" + " " * self.padding))
+
+    @classmethod
+    def load(cls, path):
+        raise NotImplementedError
