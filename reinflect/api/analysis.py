@@ -1,205 +1,155 @@
-"""From a form to its lemmas and tags, and from a lemma to its part of speech."""
+"""From a form to its lemmas and tags: by the user's overrides, the dictionary, the grammar, or else by guessing."""
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from heapq import nlargest
+from typing import TYPE_CHECKING
 
-from reinflect.api import statistics
-from reinflect.api.answers import Analysis
-from reinflect.api.inflection import Inflector, Query
-from reinflect.api.profile import Profile
-from reinflect.api.slots import Bundle, Slots, part_of
-from reinflect.api.words import Lemma, Spelling, check_length, recase
+from reinflect.api.answers import Analysis, Readings
+from reinflect.api.batch import Batch, Query
+from reinflect.api.inflection import Inflector
+from reinflect.api.slots import Bundle, Selection
+from reinflect.api.words import recase
+from reinflect.core.batches import batches
 from reinflect.core.errors import ReinflectError
-from reinflect.core.rows import Row
-from reinflect.core.tables import nfc
+from reinflect.dictionary.words import part_of
+from reinflect.grammar.words import Reading
 
-_PROPOSALS = 40  # for each form, the number of readings that are generated back
-_PREFIXED_SHARE = 0.3  # of the best exact reading
-_REPEAT_SHARE = 0.25  # slots of one form are far from equally common, so each further one of a lemma counts for less
-_TIE = 0.02  # the log score that one place in the table outweighs when a lemma's slots are put in order
-_RULE_WEIGHT = 0.5  # the rule and the lemma's letters both speak for its ending, so the rule does not count in full
+if TYPE_CHECKING:
+    from reinflect.api.guessing import Guesser
 
-
-def learn(profile: Profile, rows: Sequence[Row]) -> dict[str, str]:
-    """The statistics of one language's rows."""
-    slots = Slots(profile.slots or [row.tags for row in rows], profile.hints, profile.closed)
-    plain = Spelling(profile).plain
-    return statistics.count(
-        Row(nfc(plain(lemma)), nfc(plain(form)), slots.resolve(tags).slot) for lemma, form, tags in rows
-    )
+_GUESSED_AT_ONCE = 2000  # forms, each of which makes several rows for the system
+_BEHIND = 0.1  # what a later source's readings weigh together, against the last of an earlier one's
 
 
 class Analyzer:
-    """Proposes readings by edit rules, keeps those that give the form back, and ranks them by Bayes' rule."""
-
-    def __init__(self, inflector: Inflector, stored: Mapping[str, str] | None) -> None:
+    def __init__(self, inflector: Inflector) -> None:
         self._inflector = inflector
-        self._stored = stored or learn(Profile(capitals=inflector.profile.capitals), inflector.training_rows)
+        self._whole = inflector.contents.source == "dictionary"  # the lists of version 0.2.0 have only some readings
 
     @cached_property
-    def _rules(self) -> statistics.Rules:
-        return statistics.Rules(self._stored)
+    def guesser(self) -> "Guesser":
+        from reinflect.api.guessing import Guesser
 
-    @cached_property
-    def _part_totals(self) -> Counter[str]:
-        """Rows by part of speech. A slot's prior is its share of these, so a part gains nothing by large tables."""
-        totals: Counter[str] = Counter()
-        for slot, total in self._rules.totals.items():
-            totals[part_of(slot)] += total
-        return totals
+        return Guesser(self._inflector)
 
-    @cached_property
-    def _shapes(self) -> dict[str, statistics.Shapes]:
-        return statistics.read_shapes(self._stored)
+    def analyze(self, forms: Sequence[str], pos: str = "") -> list[Readings]:
+        wanted = self._inflector.slots.selection(pos)
+        short_cut = self._whole and not self._inflector.overrides
+        found = self._exact(forms, wanted if pos else None) if short_cut else [Readings() for _ in forms]
+        others = [place for place, readings in enumerate(found) if not readings]
+        for places in batches(others, _GUESSED_AT_ONCE):
+            for place, readings in zip(places, self._sought([forms[place] for place in places], wanted), strict=True):
+                found[place] = readings
+        return found
 
-    @cached_property
-    def _listed_forms(self) -> dict[str, list[tuple[str, Bundle]]]:
-        """The readings of each listed form, with or without the prefix of its slot."""
+    def _exact(self, forms: Sequence[str], wanted: Selection | None) -> list[Readings]:
+        """The dictionary's readings of forms that are written as it has them. Most words end here, so it is lean."""
+        links, new = self._inflector.dictionary.links, tuple.__new__
+        found = []
+        for form in forms:
+            readings = Readings()
+            try:
+                own = links(form)
+            except (TypeError, UnicodeError):
+                own = ()
+            for head, start, end, tail, tags, share in own:
+                readings.append(new(Analysis, (head + form[start:end] + tail, tags, share, "dictionary")))
+            found.append(_as_shares([own for own in readings if wanted(own.tags)]) if wanted else readings)
+        return found
+
+    def _sought(self, forms: Sequence[str], wanted: Selection) -> list[Readings]:
+        spelling = self._inflector.spelling
+        typed: dict[int, str] = {}
+        results = [Readings() for _ in forms]
+        for place, form in enumerate(forms):
+            try:
+                typed[place] = spelling.typed(form, "form")
+            except ReinflectError as error:
+                results[place].error = str(error)
+        listed = {form: self._listed(form, wanted) for form in dict.fromkeys(typed.values())}
+        faults = {form: self._fault(form) for form, readings in listed.items() if not readings}
+        unknown = [form for form, own in listed.items() if not (own and self._whole) and not faults.get(form)]
+        guessed = self.guesser.guess(list(map(spelling.key, unknown)), wanted) if unknown else []
+        for form, guesses in zip(unknown, guessed, strict=True):
+            listed[form] = _joined(listed[form], [own._replace(lemma=recase(own.lemma, form)) for own in guesses])
+        for place, form in typed.items():
+            results[place] = _as_shares(listed[form])
+            if fault := faults.get(form):
+                results[place].error = f"{form!r} {fault}."
+        return results
+
+    def _fault(self, form: str) -> str:
+        """Why no lemma is guessed for a form. It may be a phrase, as `no riegues` is."""
+        return self._inflector.doubts.not_a_word(self._inflector.spelling.key(form).replace(" ", "") or form)
+
+    def _listed(self, typed: str, wanted: Selection) -> list[Reading]:
         inflector = self._inflector
-        built_on = defaultdict(list)
-        for slot, (prefix, base) in inflector.profile.built.items():
-            built_on[base].append((prefix, slot))
-        found = defaultdict(list)
-        for listing, _ in inflector.lists:
-            for lemma, cells in listing.items():
-                for tags, forms in cells.items():
-                    name, hint = Bundle(tags) if tags in built_on else inflector.slots.resolve(tags)
-                    for form in forms:
-                        bare = self._key(form).removeprefix(inflector.profile.built.get(name, [""])[0])
-                        for prefix, slot in [("", name), *built_on.get(name, ())]:
-                            found[prefix + bare].append((lemma, Bundle(slot, hint)))
-                        found[self._key(form)].append((lemma, Bundle(name, hint)))
-        return dict(found)
+        key = inflector.spelling.key(typed)
+        readings = self._in_dictionary([key], typed, wanted) or self._in_dictionary([key.lower()], typed, wanted)
+        if not readings and inflector.grammar:
+            readings = [
+                own for own in inflector.grammar.analyze(typed, Batch(inflector), wanted.part) if wanted(own.tags)
+            ]
+        if not readings and self._whole:
+            readings = self._in_dictionary(inflector.dictionary.forms_like(key), typed, wanted)
+        if not inflector.overrides:
+            return readings
+        overrides = [own for own in self._overrides.get(key.lower(), ()) if wanted(own.tags)]
+        return _joined(overrides, [own for own in readings if not self._is_overridden(own)])
+
+    def _in_dictionary(self, spellings: Iterable[str], typed: str, wanted: Selection) -> list[Reading]:
+        """The readings of several spellings are weighed by how common their words are."""
+        dictionary, source = self._inflector.dictionary, self._inflector.contents.source
+        found = []
+        for spelling in spellings:
+            readings = [reading for reading in dictionary.readings(spelling) if wanted(reading[1])]
+            rates = [entry.frequency for lemma, _, _ in readings[:1] for entry in dictionary.entries(lemma)]
+            weight = 1 + max(rates, default=0)
+            found += [Reading(recase(lemma, typed), tags, share * weight, source) for lemma, tags, share in readings]
+        return _joined(found, [])
 
     @cached_property
-    def _listed_lemmas(self) -> dict[str, str]:
-        """The part of speech of each lemma that is known to exist."""
-        listings = [listing for listing, _ in reversed(self._inflector.lists)]
-        parts = {lemma: part_of(tags) for listing in listings for lemma, cells in listing.items() for tags in cells}
-        return parts | self._inflector.profile.parts
-
-    def _key(self, form: str) -> str:
-        return nfc(self._inflector.spelling.plain(form))
-
-    def _log_prior(self, lemma: str, part: str) -> float:
-        """Of the lemma among its part of speech. A listed lemma is a real word, however odd its letters."""
-        shapes = self._shapes.get(part)
-        by_letters = shapes.log_probability(lemma) if shapes else -4.0 * len(lemma)
-        if self._listed_lemmas.get(lemma) == part:
-            return max(by_letters, -math.log(len(self._listed_lemmas)))
-        return by_letters
-
-    def part(self, lemma: Lemma, parts: Iterable[str]) -> str:
-        """The likeliest of `parts` for a lemma."""
-        parts, word = list(parts), nfc(lemma.plain)
-        if (listed := self._listed_lemmas.get(word)) in parts:
-            return str(listed)
-        if not (counted := [part for part in parts if part in self._shapes]):
-            raise ReinflectError(
-                f"The model cannot tell the part of speech of {lemma.typed!r}; give {' or '.join(parts)}."
-            )
-        return max(counted, key=lambda part: math.log(self._shapes[part].lemmas) + self._log_prior(word, part))
-
-    def _propose(self, form: str) -> dict[tuple[str, Bundle], float]:
-        """The likeliest readings before the network is asked, each with the log of its prior."""
-        inflector, totals = self._inflector, self._rules.totals
-        support: dict[tuple[str, Bundle], int] = defaultdict(int)
-        for lemma, slot, times in self._rules.propose(form):
-            support[lemma, Bundle(slot)] += times
-        listed = [reading for reading in self._listed_forms.get(form, ()) if reading[1].slot in inflector.slots]
-        support |= {reading: max(totals[reading[1].slot], 1) for reading in listed}
-        priors = {
-            (lemma, part): self._log_prior(lemma, part)
-            for lemma, part in {(lemma, part_of(bundle.slot)) for lemma, bundle in support}
-            if inflector.spelling.covers(lemma, part)
-        }
-        scores = {}
-        for (lemma, bundle), times in support.items():
-            if (prior := priors.get((lemma, part_of(bundle.slot)))) is not None:
-                total = max(totals[bundle.slot], 1)
-                share = total / max(self._part_totals[part_of(bundle.slot)], total)
-                scores[lemma, bundle] = prior + math.log(share) + _RULE_WEIGHT * math.log(times / total)
-        best = nlargest(_PROPOSALS, scores, key=scores.__getitem__)
-        return {reading: scores[reading] for reading in (*best, *listed) if reading in scores}
-
-    def analyze(self, forms: Sequence[str]) -> list[list[Analysis]]:
+    def _overrides(self) -> dict[str, list[Reading]]:
+        """The user's readings, by form. A row also fills the slots that are built on its own."""
         inflector = self._inflector
-        if not self._rules.totals and not self._listed_forms:
-            raise ReinflectError(
-                "This model holds neither training forms nor edit rules; `train` writes one that does."
-            )
-        typed = [inflector.spelling.tidy(" ".join(form.split())) for form in forms]
-        for form in typed:
-            check_length(form)
-            if not form:
-                raise ReinflectError("The form is empty.")
-        keys = [self._key(form) for form in typed]
-        prefixes = dict.fromkeys(prefix for slot, (prefix, base) in inflector.profile.built.items() if base == slot)
-        trials = [
-            (form, Query(Lemma(lemma, lemma), bundle), prior)
-            for form in dict.fromkeys(prefix + key for key in keys for prefix in ("", *prefixes))
-            for (lemma, bundle), prior in self._propose(form).items()
+        built = inflector.profile.built
+        queries = [
+            Query(lemma, Bundle(slot, bundle.hint))
+            for lemma, bundle, _ in inflector.overrides
+            for slot in (bundle.slot, *(other for other, (_, base) in built.items() if base == bundle.slot))
         ]
-        found: dict[str, dict[tuple[str, str], Analysis]] = defaultdict(dict)
-        failed = self._try(trials, found)
-        self._try(  # a word may inflect so only with its gender, or whatever the hints are
-            [
-                (form, Query(lemma, Bundle(slot, hint)), prior - math.log(len(hints)))
-                for form, (lemma, (slot, used)), prior in failed
-                if not used and (hints := inflector.profile.hints.get(part_of(slot)))
-                for hint in hints
-            ],
-            found,
-        )
-        readings = {form: self._spread(own) for form, own in found.items()}
-        return [
-            _ranked(readings.get(key, []), [one for prefix in prefixes for one in readings.get(prefix + key, ())], form)
-            for key, form in zip(keys, typed, strict=True)
-        ]
+        readings: dict[str, list[Reading]] = {}
+        for query in dict.fromkeys(queries):
+            word = inflector.spelling.lemma(query.lemma, part_of(query.bundle.slot))
+            particle = inflector.profile.slot_particles.get(query.bundle.slot, "")
+            for form in inflector.overrides.forms(word, query.bundle):
+                key = inflector.spelling.key(form).lower()
+                for spelling in {key, key.removeprefix(particle)}:
+                    readings.setdefault(spelling, []).append(Reading(query.lemma, query.bundle.tags, 1, "override"))
+        return readings
 
-    def _spread(self, readings: Mapping[tuple[str, str], Analysis]) -> list[Analysis]:
-        """Discount each lemma's further slots. Among slots that score alike, the table's first keeps its score."""
-        places = {slot: place for place, slot in enumerate(self._inflector.profile.slots)}
-        repeats: Counter[tuple[str, str]] = Counter()
-        spread = []
-        for lemma, slot in sorted(readings, key=lambda key: _TIE * places.get(key[1], 0) - readings[key].confidence):
-            reading, word = readings[lemma, slot], (lemma, part_of(slot))
-            spread.append(reading._replace(confidence=reading.confidence + repeats[word] * math.log(_REPEAT_SHARE)))
-            repeats[word] += 1
-        return spread
-
-    def _try(
-        self, trials: Sequence[tuple[str, Query, float]], found: dict[str, dict[tuple[str, str], Analysis]]
-    ) -> list[tuple[str, Query, float]]:
-        """Add the readings that give their form back to `found`, with a log score, and return the others."""
-        failed = []
-        for trial, answer in zip(trials, self._inflector.answer([query for _, query, _ in trials]), strict=True):
-            form, (lemma, bundle), prior = trial
-            if form not in map(self._key, (answer.form, *answer.variants * (answer.source != "network"))):
-                failed.append(trial)
-                continue
-            reading = Analysis(lemma.plain, bundle.tags, prior + math.log(answer.confidence + 1e-30), answer.source)
-            rival = found[form].setdefault((lemma.plain, bundle.slot), reading)
-            found[form][lemma.plain, bundle.slot] = max(rival, reading, key=lambda analysis: analysis.confidence)
-        return failed
+    def _is_overridden(self, reading: Reading) -> bool:
+        inflector = self._inflector
+        if reading.lemma not in inflector.overrides:
+            return False
+        try:
+            bundle = inflector.slots.resolve(reading.tags)
+        except ReinflectError:  # the dictionary has forms that fill no slot
+            return False
+        return bool(inflector.overrides.forms(inflector.spelling.lemma(reading.lemma, part_of(bundle.slot)), bundle))
 
 
-def _ranked(exact: Collection[Analysis], prefixed: Iterable[Analysis], typed: str) -> list[Analysis]:
-    """Log scores as shares. A reading that needs its slot's particle (`să poarte`) counts for a likely new lemma."""
-    lemmas = {(reading.lemma, part_of(reading.tags)) for reading in exact}
-    floor = max((reading.confidence for reading in exact), default=-math.inf) + math.log(_PREFIXED_SHARE)
-    likely = [
-        reading
-        for reading in prefixed
-        if reading.confidence > floor and (reading.lemma, part_of(reading.tags)) not in lemmas
-    ]
-    ranked = sorted([*exact, *likely], key=lambda reading: -reading.confidence)
-    weights = [math.exp(reading.confidence - ranked[0].confidence) for reading in ranked]
-    total = sum(weights)
-    return [
-        reading._replace(lemma=recase(reading.lemma, typed), confidence=weight / total)
-        for reading, weight in zip(ranked, weights, strict=True)
-    ]
+def _joined(first: Iterable[Reading], later: Iterable[Reading]) -> list[Reading]:
+    """The readings of two sources, each once and the likeliest first, with all of the first before the others."""
+    readings: dict[tuple[str, str], Reading] = {}
+    for reading in sorted(first, key=lambda reading: -reading.weight):
+        readings.setdefault((reading.lemma, reading.tags), reading)
+    new = sorted((own for own in later if (own.lemma, own.tags) not in readings), key=lambda own: -own.weight)
+    room = _BEHIND * min((reading.weight for reading in readings.values()), default=1)
+    total = sum(reading.weight for reading in new)
+    return [*readings.values(), *(reading._replace(weight=room * reading.weight / total) for reading in new)]
+
+
+def _as_shares(readings: Sequence[Reading | Analysis]) -> Readings:
+    total = sum(weight for _, _, weight, _ in readings)
+    return Readings([Analysis(lemma, tags, weight / total, source) for lemma, tags, weight, source in readings])

@@ -1,185 +1,232 @@
-"""Where a form comes from: the user's own forms, then the model's lists, then the network."""
+"""One language of a model: its parts, and how rows of any kind become queries for the answering path."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property, partial
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence, Sized
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
-from reinflect.api.answers import Answer, Source
-from reinflect.api.profile import Profile
-from reinflect.api.slots import Bundle, Slots, part_of, without_language
-from reinflect.api.words import Lemma, Spelling, check_length, recase
+from reinflect.api.answers import Answer
+from reinflect.api.batch import Batch, Query
+from reinflect.api.contents import Contents
+from reinflect.api.doubts import Doubts
+from reinflect.api.listing import Listing
+from reinflect.api.slots import Bundle, Slots, without_language
+from reinflect.api.systems import StoredSystem
+from reinflect.api.words import Lemma, Spelling
+from reinflect.core.batches import batches
 from reinflect.core.errors import ReinflectError
+from reinflect.core.evidence import evidence_column
 from reinflect.core.rows import Row
 from reinflect.core.tables import nfc
-from reinflect.core.tags import language, with_language
+from reinflect.core.tags import features, language
+from reinflect.dictionary.lookup import Pattern
+from reinflect.dictionary.words import Entry, part_of
+from reinflect.formats.conllu import is_universal, unimorph_tags
 from reinflect.system import Guess, System
 
-Listing = Mapping[str, Mapping[str, Sequence[str]]]
-"""Forms by lemma (plain, in NFC) and tags."""
+if TYPE_CHECKING:
+    from reinflect.grammar.language import Grammar
+    from reinflect.rules.precedents import Precedent, Precedents
 
-_GIVEN: Source = "given"
-_WIDTH = 4  # of the search for alternatives
-
-
-class Query(NamedTuple):
-    """A request that has been checked, in the model's own spelling."""
-
-    lemma: Lemma
-    bundle: Bundle
-
-
-class Listed(NamedTuple):
-    forms: Sequence[str]
-    source: Source
+_PRECEDENTS = 5000  # the commonest words of a slot, among which those that a guess follows are sought
 
 
 class Inflector:
-    """A system and its profile, for one of its languages. Calls change nothing, so threads can share it."""
+    """One language of a model. Calls change nothing, so threads can share it."""
 
-    def __init__(self, system: System, profile: Profile, code: str, overrides: Iterable[Row] = ()) -> None:
-        self._system, self._code = system, code
-        self.profile = profile
+    def __init__(self, system: System | StoredSystem, contents: Contents, code: str, overrides: Sequence[Row]) -> None:
+        self._system, self.contents, self.code = system, contents, code
+        self.profile = profile = contents.profile
         self.spelling = Spelling(profile)
-        own = [without_language(slot) for slot in profile.slots if language(slot) == code]
-        self.slots = Slots(own, profile.hints, profile.closed)
-        self._variants = {
-            slot: [other for other in group if other != slot] for group in profile.variants for slot in group
-        }
+        own = [slot for slot in profile.slots if language(slot) == code] or profile.slots
+        self.slots = Slots([without_language(slot) for slot in own], profile.hints, profile.closed)
+        self.dictionary = contents.dictionary(code)
+        self.doubts = Doubts(profile, self.dictionary, whole=contents.source == "dictionary")
+        self.variants = {slot: [other for other in own if other != slot] for own in profile.variants for slot in own}
         self.overrides = self.listing(overrides)
+        self._precedents = lru_cache(maxsize=None)(self._precedents_of)
 
-    def query(self, lemma: str, tags: str) -> Query:
-        bundle = self.slots.resolve(tags)
-        part = part_of(bundle.slot)
-        word = self.spelling.for_part(self.spelling.lemma(lemma), part)
-        self.spelling.check(word, part)
-        return Query(word, bundle)
-
-    def listing(self, rows: Iterable[Row]) -> Listing:
-        """A user's rows, checked and ready for look-up."""
-        forms: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-        for lemma, form, tags in rows:
-            try:
-                word, bundle = self.query(lemma, tags)
-                check_length(form)
-                if not form.strip():
-                    raise ReinflectError("The form is empty.")
-            except ReinflectError as error:
-                raise ReinflectError(f"In the form given for {lemma[:40]!r}: {error}") from None
-            forms[nfc(word.plain)][bundle.tags].append(self.spelling.tidy(form.strip()))
-        return {lemma: dict(slots) for lemma, slots in forms.items()}
+    @property
+    def system(self) -> System:
+        return self._system.system if isinstance(self._system, StoredSystem) else self._system
 
     @cached_property
-    def training_rows(self) -> list[Row]:
-        """The training forms that the file holds for this language."""
-        known: Sequence[Row] = getattr(self._system, "known", ())
-        return [Row(lemma, form, without_language(tags)) for lemma, form, tags in known if language(tags) == self._code]
+    def grammar(self) -> "Grammar | None":
+        if not self.profile.grammar:
+            return None
+        from reinflect.grammar.language import Grammar
+
+        return Grammar(self.profile.grammar)
 
     @cached_property
-    def lists(self) -> list[tuple[Listing, Source]]:
-        """What is looked up before the network is asked, in order."""
-        attested: dict[str, dict[str, list[str]]] = {}
-        for lemma, form, tags in self.training_rows:
-            attested.setdefault(nfc(lemma), {}).setdefault(self.slots.spelled(tags), []).append(form)
-        return [(self.overrides, "override"), (self.profile.exceptions, "exception"), (attested, "training")]
+    def labels(self) -> dict[str, dict[str, str]]:
+        return self.contents.labels(self.code)
 
-    def answer(self, queries: Sequence[Query], given: Listing | None = None) -> list[Answer]:
-        """The answers, from one call of the network."""
-        given = given or {}
-        groups = list(map(self._with_variants, queries))
-        listed = {cell: self._look_up(cell, given) for group in groups for cell in group}
-        asked = [cell for cell, found in listed.items() if not found]
-        guesses = dict(zip(asked, self._generate(asked, given), strict=True))
+    def listing(self, rows: Iterable[Row], lenient: bool = False) -> Listing:
+        """The user's rows. A `lenient` listing of a trained model takes features that the model never saw."""
+        return Listing(rows, self.profile, self._lenient_bundle if lenient else self.slots.resolve)
 
-        def forms(cell: Query) -> list[str]:
-            found = listed[cell]
-            return [recase(form, cell.lemma.typed) for form in found.forms] if found else [guesses[cell][0].form]
-
-        answers = []
-        for query, group in zip(queries, groups, strict=True):
-            own = forms(query) or [""]
-            if len(own) + len(group) > 2 and own != [""]:
-                own = list(dict.fromkeys(text for cell in group for text in forms(cell)))
-            head, variants = (query.lemma.typed, query.bundle.slot, own[0]), tuple(own[1:])
-            if found := listed[query]:
-                answers.append(Answer(*head, 1.0, found.source, variants))
-            else:
-                search = partial(self._alternatives, query, given, tuple(own))
-                answers.append(Answer(*head, guesses[query][0].probability, "network", variants, search))
+    def answer(self, pairs: Iterable[Sequence[str]], given: Listing) -> list[Answer]:
+        """An answer for each lemma and tags, as people write them. A faulty pair gets one with the reason."""
+        answers: list[Answer] = []
+        for pairs_of_batch in batches(pairs):
+            found = [self._short_cut(pair, given) for pair in pairs_of_batch]
+            others = [place for place, answer in enumerate(found) if answer is None]
+            for place, answer in zip(others, self._answer([pairs_of_batch[at] for at in others], given), strict=True):
+                found[place] = answer
+            answers += filter(None, found)
         return answers
 
-    def ranked(self, queries: Sequence[Query], given: Listing, nbest: int) -> list[list[Guess]]:
-        """Up to `nbest` forms a query: the listed ones, or else the network's."""
-        listed = [self._look_up(query, given) for query in queries]
-        guesses = iter(
-            self._generate([query for query, found in zip(queries, listed, strict=True) if not found], given, nbest)
-        )
-        return [
-            [Guess(recase(form, query.lemma.typed), 1.0) for form in found.forms[:nbest] or [""]]
-            if found
-            else next(guesses)
-            for query, found in zip(queries, listed, strict=True)
-        ]
+    def _short_cut(self, pair: Sequence[str], given: Listing) -> Answer | None:
+        try:
+            lemma = pair[0]
+            if (given or self.overrides) and (lemma in given or lemma in self.overrides):
+                return None
+            return self.attested(lemma, self.slots.resolve(pair[-1]))
+        except (ValueError, TypeError, LookupError, AttributeError):  # the long way names the fault
+            return None
 
-    def _with_variants(self, query: Query) -> tuple[Query, ...]:
-        slots = self._variants.get(query.bundle.slot)
-        return (query, *(Query(query.lemma, Bundle(slot, query.bundle.hint)) for slot in slots)) if slots else (query,)
+    def _answer(self, pairs: Sequence[Sequence[str]], given: Listing) -> list[Answer]:
+        if not pairs:
+            return []
+        queries: dict[int, Query] = {}
+        remarks: dict[int, str] = {}
+        for place, pair in enumerate(pairs):
+            try:
+                queries[place], remarks[place] = self._query(*_lemma_and_tags(pair))
+            except ReinflectError as error:
+                remarks[place] = str(error)
+        answers = dict(zip(queries, Batch(self, given).answers(list(queries.values())), strict=True))
+        for place, answer in answers.items():
+            answer.note = remarks[place] or answer.note
+        return [answers.get(place) or _refused(pair, remarks[place]) for place, pair in enumerate(pairs)]
 
-    def _alternatives(self, query: Query, given: Listing, right: Sequence[str]) -> tuple[Guess, ...]:
-        others = [guess for guess in self._generate([query], given, _WIDTH)[0] if guess.form not in right]
-        return tuple(others[: _WIDTH - 1])
+    def _query(self, lemma: str, tags: str) -> tuple[Query, str]:
+        """With a remark, where a trained model answers for tags that are not its own."""
+        typed = self.spelling.typed(lemma)
+        try:
+            return Query(typed, self.slots.resolve(tags)), ""
+        except ReinflectError as error:
+            if self.profile.closed or not isinstance(tags, str) or not features(tags):
+                raise
+            return self._row_query(typed, tags), f"{error} It is answered all the same."
 
-    def _base(self, slot: str) -> Sequence[str]:
-        """The prefix that a slot adds, and the slot that it adds it to."""
-        return self.profile.built.get(slot) or ("", slot)
+    def predict(self, rows: Sequence[Row], known: Iterable[Row], nbest: int = 1) -> list[tuple[list[Guess], str]]:
+        """The candidates for each row of a file, and the reason if it cannot be answered."""
+        queries, faults = self._row_queries(rows)
+        batch = Batch(self, self._row_listing(known), nbest)
+        found = {place: ([Guess("", 0.0)], fault) for place, fault in faults.items()}
+        for (place, query), cell in zip(queries.items(), batch.find(list(queries.values())), strict=True):
+            found[place] = batch.candidates(query, cell), cell.error
+        return [found[place] for place in range(len(rows))]
 
-    def _look_up(self, query: Query, given: Listing) -> Listed | None:
-        lemma = nfc(query.lemma.plain)
-        for listing, source in [(given, _GIVEN), *self.lists] if given else self.lists:
-            if not (cells := listing.get(lemma)):
-                continue
-            slot, hint = query.bundle
-            prefix, base = self._base(slot)
-            for name in dict.fromkeys((slot, base)):
-                forms = cells.get(Bundle(name, hint).tags, cells.get(name))
-                if (
-                    forms is None and not hint and source != "exception"
-                ):  # the user's row holds with or without its hint
-                    hinted = (Bundle(name, other).tags for other in self.profile.hints.get(part_of(name), ()))
-                    forms = next((cells[tags] for tags in hinted if tags in cells), None)
-                if forms is not None and name == slot and source != "exception":
-                    return Listed(forms, source)
-                if forms is not None:
-                    return Listed([prefix + form.removeprefix(self._base(name)[0]) for form in forms], source)
-        return None
+    def system_pairs(self, rows: Sequence[Row], known: Iterable[Row]) -> tuple[dict[int, Row], list[Row]]:
+        """The sound rows by their places, with their forms as the system writes them, and the known forms."""
+        queries, _ = self._row_queries(rows)
+        asked, evidence = Batch(self, self._row_listing(known)).system_rows(list(queries.values()))
+        pairs = {}
+        for (place, query), row in zip(queries.items(), asked, strict=True):
+            with suppress(ReinflectError):
+                form = self.spelling.typed(rows[place].form, "form")
+                if query.literal_tags is None:
+                    form = self.spelling.plain(form).removeprefix(self.profile.base(query.bundle.slot)[0])
+                pairs[place] = row._replace(form=form)
+        return pairs, evidence
 
-    def _generate(self, queries: Sequence[Query], given: Listing, nbest: int = 1) -> list[list[Guess]]:
-        """The network's guesses, whatever the lists say."""
-        bases = {bundle: self._base(bundle.slot) for bundle in {query.bundle for query in queries}}
-        asked = {bundle: Bundle(base, bundle.hint).tags for bundle, (_, base) in bases.items()}
-        rows = [Row(lemma.plain, "", asked[bundle]) for lemma, bundle in queries]
-        known = [
-            self._evidence(lemma, form, tags)
-            for lemma in (dict.fromkeys(row.lemma for row in rows) if given else ())
-            for tags, forms in given.get(nfc(lemma), {}).items()
-            for form in forms
-        ]
-        return [
-            [Guess(recase(bases[bundle][0] + form, lemma.typed), chance) for form, chance in guesses]
-            if bases[bundle][0] or not lemma.typed.islower()
-            else guesses
-            for (lemma, bundle), guesses in zip(queries, self.predict(rows, known, nbest), strict=True)
-        ]
+    def _row_queries(self, rows: Sequence[Row]) -> tuple[dict[int, Query], dict[int, str]]:
+        queries, faults = {}, {}
+        for place, (lemma, _, tags) in enumerate(rows):
+            try:
+                queries[place] = self._row_query(lemma, tags)
+            except ReinflectError as error:
+                faults[place] = str(error)
+        return queries, faults
 
-    def _evidence(self, lemma: str, form: str, tags: str) -> Row:
-        slot, hint = self.slots.resolve(tags)
-        prefix, base = self._base(slot)
-        return Row(lemma, self.spelling.plain(form).removeprefix(prefix), Bundle(base, hint).tags)
+    def _row_query(self, lemma: str, tags: str) -> Query:
+        """A trained model takes a row as it is, whatever its features."""
+        typed, bundle = self.spelling.typed(lemma), self._row_bundle(tags)
+        if self.profile.closed:
+            return Query(typed, bundle)
+        return Query(lemma, bundle, bundle.tags if is_universal(tags) else tags)
 
-    def predict(self, rows: Sequence[Row], known: Sequence[Row], nbest: int) -> list[list[Guess]]:
-        """The system's own answers to rows as they are, in this language."""
-        if self._code:
-            rows, known = (
-                [row._replace(tags=with_language(row.tags, self._code)) for row in part] for part in (rows, known)
-            )
-        return self._system.predict(rows, known, nbest) if rows else []
+    def _row_listing(self, known: Iterable[Row]) -> Listing:
+        return Listing(known, self.profile, self._row_bundle, exact=not self.profile.closed)
+
+    def _row_bundle(self, tags: str) -> Bundle:
+        if self.profile.closed or not isinstance(tags, str):
+            return self.slots.resolve(tags)
+        if tags in self.slots or not is_universal(tags):
+            return Bundle(self.slots.spelled(tags))
+        return self._lenient_bundle(tags)
+
+    def _lenient_bundle(self, tags: str) -> Bundle:
+        try:
+            return self.slots.resolve(tags, quietly=True)
+        except ReinflectError:
+            if self.profile.closed or not isinstance(tags, str):
+                raise
+            return Bundle(unimorph_tags(tags))
+
+    def entries(self, lemma: str) -> list[Entry]:
+        """The dictionary's words with a lemma as it was typed."""
+        key = nfc(self.spelling.lemma(self.spelling.typed(lemma), None).plain)
+        entries = self.dictionary.entries(key) or self.dictionary.entries(key.lower())
+        if not self.profile.evidence:
+            return entries
+        labels = {evidence_column(tags): label for tags, label in self.labels.get(key, {}).items()}
+        gender = next((label for column, label in labels.items() if column.casefold() == "gender"), "")
+        return [entry._replace(gender=entry.gender or gender, labels=labels) for entry in entries]
+
+    def attested(self, lemma: str, bundle: Bundle) -> Answer | None:
+        """A short cut through the path, for its commonest case: a lemma of the dictionary with one form in the slot."""
+        slot, hint, token = bundle
+        patterns = self.dictionary.patterns(lemma)
+        if not patterns or slot in self.variants or (token and slot in self.profile.built):
+            return None
+        pattern = patterns[0]
+        if slot not in pattern.cells:
+            pattern = next((own for own in patterns if own.pos == part_of(slot)), pattern)
+        edits = pattern.cells.get(slot, ())
+        if len(edits) != 1 or (hint and hint != pattern.gender):
+            return None
+        head, start, end, tail = edits[0]
+        return Answer(lemma, slot, head + lemma[start:end] + tail, 1.0, self.contents.source)
+
+    def words(self, lemma: Lemma, part: str) -> tuple[str, list[Pattern]]:
+        """The dictionary's spelling of a lemma, and its words of one part of speech."""
+        key = nfc(lemma.plain)
+        for spelling in (key, key.lower()) if self.contents.source == "dictionary" else (key,):
+            if patterns := [pattern for pattern in self.dictionary.patterns(spelling) if pattern.pos == part]:
+                return spelling, patterns
+        return self._gendered_word(key, part) if self.profile.hints.get(part) else (key, [])
+
+    def _gendered_word(self, citation: str, part: str) -> tuple[str, list[Pattern]]:
+        """A word that is filed under the lemma of another gender, as `niña` is under `niño`."""
+        for lemma, tags, _ in self.dictionary.readings(citation):
+            for pattern in self.dictionary.patterns(lemma):
+                if pattern.pos == part and tags == f"{next(iter(pattern.cells), '')};{pattern.gender}":
+                    return lemma, [pattern]
+        return citation, []
+
+    def precedents(self, lemma: str, slot: str, form: str) -> tuple["Precedent", ...]:
+        return self._precedents(slot).of(self.spelling.key(lemma), self.spelling.key(form))
+
+    def _precedents_of(self, slot: str) -> "Precedents":
+        from reinflect.rules.precedents import Precedents
+
+        return Precedents(self.dictionary.examples(slot, _PRECEDENTS))
+
+
+def _lemma_and_tags(pair: Sequence[str]) -> tuple[str, str]:
+    """A row with a form between the two serves too."""
+    if isinstance(pair, str) or not isinstance(pair, Sized) or len(pair) not in (2, 3):
+        raise ReinflectError(f"Expected a lemma and tags, not {pair!r:.60}.")
+    lemma, *_, tags = pair
+    return lemma, tags
+
+
+def _refused(pair: Sequence[str], error: str) -> Answer:
+    lemma, tags = "", ""
+    with suppress(ReinflectError):
+        lemma, tags = (text if isinstance(text, str) else "" for text in _lemma_and_tags(pair))
+    return Answer(lemma, tags, "", 0.0, "none", known=False, error=error)

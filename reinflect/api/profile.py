@@ -1,12 +1,12 @@
 """What a model file says about its language beyond the weights. It is all data: no language has code of its own."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 from reinflect.core.errors import ReinflectError
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,18 +33,28 @@ class Profile:
     capitals: bool = False  # the training words had capitals, so a word is not put in lower case for the network
     slots: list[str] = field(default_factory=list)  # the real bundles in table order, part of speech first, no hints
     hints: dict[str, list[str]] = field(default_factory=dict)  # part of speech: features of which one may be added
-    exceptions: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # lemma: slot: forms, or [] for none
     variants: list[list[str]] = field(default_factory=list)  # groups of slots whose forms are interchangeable
     built: dict[str, list[str]] = field(default_factory=dict)  # slot: [a prefix, the slot whose form follows it]
     letters: dict[str, str] = field(default_factory=dict)  # a letter as people type it: the letter meant
     particles: list[Particle] = field(default_factory=list)  # the first that matches applies
     endings: dict[str, list[str]] = field(default_factory=dict)  # part of speech: the only endings its lemmas have
-    parts: dict[str, str] = field(default_factory=dict)  # lemma: its part of speech, where its shape misleads
     syllables: list[str] = field(default_factory=list)  # `hy-phen-at-ed` words that the network gets wrong
     vowels: str = ""  # a line is not broken between two of these, though a syllable may end there
-    card: dict[str, Any] = field(default_factory=dict)  # sources, credits, licences and figures
+    evidence: list[str] = field(default_factory=list)  # the tags of a sheet's class, gender, stem and root columns
+    colliding: list[str] = field(default_factory=list)  # slots under which the source files forms of several slots
+    grammar: dict[str, object] = field(default_factory=dict)  # the data of `reinflect.grammar`, as JSON
+    card: dict[str, object] = field(default_factory=dict)  # sources, credits, licences and figures
 
-    def to_json(self) -> dict[str, Any]:
+    @property
+    def slot_particles(self) -> dict[str, str]:
+        """The slots whose word occurs only after a particle, such as `să poarte`, with that particle."""
+        return {slot: prefix for slot, (prefix, base) in self.built.items() if base == slot}
+
+    def base(self, slot: str) -> Sequence[str]:
+        """The prefix that a slot adds, and the slot that it adds it to."""
+        return self.built.get(slot) or ("", slot)
+
+    def to_json(self) -> dict[str, object]:
         return {"format": FORMAT, **asdict(self)}
 
     @classmethod

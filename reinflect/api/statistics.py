@@ -1,24 +1,24 @@
 """Counts from the training rows that let a model go from a form back to lemmas it never saw.
 
-They are stored as two strings, parsed on first use, so that opening a model to inflect does not pay for them.
+They are stored as JSON, and parsed on first use, so that opening a model to inflect does not pay for them.
 """
 
-import json
 import math
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from reinflect.api.slots import part_of
 from reinflect.core.rows import Row
+from reinflect.dictionary.words import part_of
 
 _ANY, _START, _END = "\x01", "\x02", "\x03"
 _ORDER = 5  # letters in an n-gram
+_SHORTEST_STEM, _FEWEST_STEMS = 2, 3  # behind a rule that gives no word away
 _SMOOTHING = 20.0  # how many observations the next shorter context is worth
 
 
@@ -61,8 +61,13 @@ class Rule(NamedTuple):
         return self.lemma_head + form[len(self.form_head) : cut] + tail
 
 
-def count(rows: Iterable[Row]) -> dict[str, str]:
-    """The stored form of the statistics of `rows`, whose tags are slots."""
+class Statistics(NamedTuple):
+    rules: Mapping[str, Sequence[tuple[str, str, str, str, int]]]  # by slot: a rule, and how many rows follow it
+    letters: Mapping[str, Mapping[str, int]]  # by part of speech: the sorted n-grams of its lemmas, counted
+
+
+def count(rows: Iterable[Row]) -> Statistics:
+    """`rows` have slots for tags."""
     rules: dict[str, Counter[Rule]] = defaultdict(Counter)
     lemmas: dict[str, set[str]] = defaultdict(set)
     for lemma, form, slot in dict.fromkeys(rows):
@@ -73,11 +78,27 @@ def count(rows: Iterable[Row]) -> dict[str, str]:
         part: Counter(padded[start : start + _ORDER] for padded in map(_pad, words) for start in range(len(padded)))
         for part, words in lemmas.items()
     }
-    stored = {
-        "rules": {slot: [[*rule, times] for rule, times in counts.items()] for slot, counts in rules.items()},
-        "letters": {part: dict(sorted(counts.items())) for part, counts in grams.items()},
-    }
-    return {name: json.dumps(value, ensure_ascii=False, separators=(",", ":")) for name, value in stored.items()}
+    return Statistics(
+        {slot: [(*rule, times) for rule, times in counts.items()] for slot, counts in rules.items()},
+        {part: dict(sorted(counts.items())) for part, counts in grams.items()},
+    )
+
+
+def count_privately(rows: Sequence[Row]) -> Statistics:
+    """Nothing from which a word can be read: no letter counts, and only the rules that several unlike stems follow."""
+    stems: dict[tuple[str, Rule], set[str]] = defaultdict(set)
+    for lemma, form, slot in rows:
+        if rule := Rule.between(form, lemma):
+            stem = lemma[len(rule.lemma_head) : len(lemma) - len(rule.lemma_tail)]
+            if len(stem) >= _SHORTEST_STEM:
+                stems[slot, rule].add(stem)
+    words = {word for lemma, form, _ in rows for word in (lemma, form)}
+    rules = defaultdict(list)
+    for (slot, rule), own in sorted(stems.items()):
+        starts, ends = {stem[:_SHORTEST_STEM] for stem in own}, {stem[-_SHORTEST_STEM:] for stem in own}
+        if min(len(starts), len(ends)) >= _FEWEST_STEMS and words.isdisjoint(" ".join(rule).split()):
+            rules[slot].append((*rule, len(own)))
+    return Statistics(dict(rules), {})
 
 
 def _pad(lemma: str) -> str:
@@ -87,12 +108,12 @@ def _pad(lemma: str) -> str:
 class Rules:
     """The edit rules of every slot, found by a form's ending."""
 
-    def __init__(self, stored: Mapping[str, str]) -> None:
+    def __init__(self, statistics: Statistics) -> None:
         self.totals: Counter[str] = Counter()
         self._by_ending: dict[str, dict[Rule, dict[str, int]]] = defaultdict(lambda: defaultdict(dict))
-        for slot, entries in json.loads(stored["rules"]).items():
-            for *fields, times in entries:
-                rule = Rule(*fields)
+        for slot, entries in statistics.rules.items():
+            for entry in entries:
+                rule, times = Rule._make(entry[:-1]), entry[-1]
                 self._by_ending[rule.form_tail.rpartition(_ANY)[2]][rule][slot] = times
                 self.totals[slot] += times
 
@@ -126,7 +147,3 @@ class Shapes:
     def log_probability(self, lemma: str) -> float:
         padded = _pad(lemma)
         return sum(math.log(self._last_letter(padded[max(0, end - _ORDER) : end])) for end in range(2, len(padded) + 1))
-
-
-def read_shapes(stored: Mapping[str, str]) -> dict[str, Shapes]:
-    return {part: Shapes(grams) for part, grams in json.loads(stored["letters"]).items()}

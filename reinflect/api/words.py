@@ -8,9 +8,7 @@ from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import MAX_LENGTH
 from reinflect.core.tables import nfc
 
-
-class NotCovered(ReinflectError):
-    """A well-formed word that lies outside what a ready model inflects."""
+_UNDECODED = re.compile("[\ud800-\udfff]")
 
 
 class Lemma(NamedTuple):
@@ -19,6 +17,7 @@ class Lemma(NamedTuple):
     plain: str  # for the network and the lists
     typed: str  # the same letters, with the user's capitals
     part: str = ""  # the part of speech that the particle showed
+    refusal: str = ""  # why the model does not inflect a lemma with this particle
 
 
 def check_length(word: str) -> None:
@@ -48,40 +47,32 @@ class Spelling:
         lowered = word.lower()  # `İ` grows to two characters, which would shift the capitals to restore
         return word if self._profile.capitals or len(lowered) != len(word) else lowered
 
-    def lemma(self, text: str) -> Lemma:
+    def typed(self, text: str, what: str = "lemma") -> str:
+        """A word from outside, checked and tidied."""
+        if not isinstance(text, str) or _UNDECODED.search(text):
+            raise ReinflectError(f"The {what} is {text!r:.40}, which is not text.")
         typed = self.tidy(" ".join(text.split()))
         if not typed:
-            raise ReinflectError("The lemma is empty.")
+            raise ReinflectError(f"The {what} is empty.")
         check_length(typed)
-        return Lemma(self._lower(typed), typed)
+        return typed
 
-    def for_part(self, lemma: Lemma, part: str | None) -> Lemma:
+    def lemma(self, typed: str, part: str | None) -> Lemma:
         """The lemma without the particle of that part of speech, or of any if `part` is `None`."""
+        lemma = Lemma(self._lower(typed), typed)
         for particle in self._profile.particles:
             stem = slice(len(particle.prefix), len(lemma.plain) - len(particle.suffix))
             fits = lemma.plain.startswith(particle.prefix) and lemma.plain.endswith(particle.suffix)
             if fits and lemma.plain[stem] and part in (None, particle.part):
                 plain = lemma.plain[stem] + particle.replacement
                 if particle.refusal:
-                    raise NotCovered(f"Use the lemma {plain!r} for {lemma.typed!r}: {particle.refusal}.")
+                    return lemma._replace(refusal=f"Use the lemma {plain!r} for {typed!r}: {particle.refusal}.")
                 return Lemma(plain, recase(plain, lemma.typed), particle.part)
         return lemma
 
-    def covers(self, lemma: str, part: str) -> bool:
-        return not self._fault(lemma, part)
-
-    def check(self, lemma: Lemma, part: str) -> None:
-        """Refuse what a ready model would only guess at."""
-        if fault := self._fault(lemma.plain, part):
-            raise NotCovered(f"{lemma.typed!r} {fault}.")
-
-    def _fault(self, lemma: str, part: str) -> str:
-        if self._profile.closed and (" " in lemma or not any(map(str.isalpha, lemma))):
-            return "is not a single word; give the lemma alone, without an article or a pronoun"
-        endings = self._profile.endings.get(part)
-        if endings and not lemma.endswith(tuple(endings)):
-            return f"is not a lemma for {part}, which ends in -{', -'.join(endings)}; `analyze` finds a form's lemma"
-        return ""
+    def key(self, word: str) -> str:
+        """The word as the dictionary files it."""
+        return nfc(self.plain(word))
 
 
 def recase(form: str, typed: str) -> str:

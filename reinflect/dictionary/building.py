@@ -11,7 +11,7 @@ from typing import NamedTuple
 from marisa_trie import Trie
 from rapidfuzz.distance import Levenshtein, Prefix
 
-from reinflect.core.tables import bare_letters
+from reinflect.core.tables import bare_letters, nfc
 from reinflect.dictionary.lookup import WEIGHT_STEP, Dictionary, Edit
 from reinflect.dictionary.words import Paradigm
 
@@ -89,7 +89,7 @@ def _uses(
             for form, slots in _slots_by_form(word, shares, particles).items():
                 share = sum(shares.get(slot, even_share) for slot in slots)
                 weight = word.counts.get(form, (word.frequency or _RARE) * share)
-                uses[form].append(_Use(word.lemma, tuple(slot + hint for slot in slots), max(weight, 1e-9)))
+                uses[nfc(form)].append(_Use(word.lemma, tuple(slot + hint for slot in slots), max(weight, 1e-9)))
     return uses
 
 
@@ -97,6 +97,9 @@ def _slots_by_form(word: Paradigm, shares: Mapping[str, float], particles: Mappi
     slots: dict[str, list[str]] = defaultdict(list)
     for slot in sorted(word.cells, key=lambda slot: -shares.get(slot, 0)):
         for form in word.cells[slot]:
+            slots[form].append(slot)
+    for slot, forms in word.also.items():
+        for form in forms:
             slots[form].append(slot)
     for slot, particle in particles.items():
         for form in word.cells.get(slot, ()):

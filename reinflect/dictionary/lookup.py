@@ -7,10 +7,12 @@ a form as the edits that lead back to its lemmas. Words of one inflection class 
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import count, islice
 from typing import Any, NamedTuple
 
 from marisa_trie import Trie
 
+from reinflect.core.model_file import Sections
 from reinflect.core.tables import bare_letters
 from reinflect.dictionary.words import Entry, Paradigm
 
@@ -42,7 +44,7 @@ class Pattern(NamedTuple):
 class _Column:
     """A JSON value for each number. Equal values are stored once, in a trie."""
 
-    def __init__(self, sections: Mapping[str, bytes | memoryview], name: str) -> None:
+    def __init__(self, sections: Sections, name: str) -> None:
         self._values = Trie().frombytes(bytes(sections[f"{name}.values"]))
         places = memoryview(sections[f"{name}.places"])
         self.places = places.cast("H") if len(self._values) <= 1 << 16 else places.cast("I")
@@ -54,7 +56,7 @@ class _Column:
 class Dictionary:
     """Attested tables by lemma and by form. Each part is opened on first use, and threads can share it."""
 
-    def __init__(self, sections: Mapping[str, bytes | memoryview]) -> None:
+    def __init__(self, sections: Sections) -> None:
         self.sections = sections
         self._lemmas = Trie().frombytes(bytes(sections["lemmas"]))
         self._classes, self._patterns = _Column(sections, "classes"), _Column(sections, "patterns")
@@ -81,7 +83,7 @@ class Dictionary:
         return _Column(self.sections, "frequencies")
 
     @cached_property
-    def _letters(self) -> dict[str, list[str]]:
+    def letters(self) -> dict[str, list[str]]:
         """The dictionary's letters, by what is left of them without case and accents."""
         letters: dict[str, list[str]] = {}
         for letter in str(self.sections["letters"], "utf-8"):
@@ -104,11 +106,27 @@ class Dictionary:
         return [Entry(lemma, pos, gender, rate) for (pos, gender, _), rate in zip(patterns, frequencies, strict=True)]
 
     def paradigms(self) -> Iterator[Paradigm]:
-        """Every word with its forms, in the order of the lemmas."""
-        for lemma in sorted(self._lemmas.keys()):
+        """Every word with its forms, the commonest lemmas first."""
+        for lemma in self._by_frequency:
             for entry, pattern in zip(self.entries(lemma), self.patterns(lemma), strict=True):
                 cells = {slot: pattern.forms(lemma, slot) or [] for slot in pattern.cells}
                 yield Paradigm(lemma, entry.pos, cells, entry.gender, entry.frequency)
+
+    def examples(self, slot: str, most: int) -> list[tuple[str, str]]:
+        """The commonest lemmas that have a form in a slot, each with that form."""
+        pairs = (
+            (lemma, form)
+            for lemma in self._by_frequency
+            for pattern in self.patterns(lemma)
+            for form in pattern.forms(lemma, slot) or ()
+        )
+        return list(islice(pairs, most))
+
+    @cached_property
+    def _by_frequency(self) -> list[str]:
+        places = self._frequencies.places
+        rates = {place: max(self._frequencies[number]) for place, number in dict(zip(places, count())).items()}
+        return sorted(self._lemmas.keys(), key=lambda lemma: (-rates[places[self._lemmas[lemma]]], lemma))
 
     def links(self, form: str) -> Sequence[Link]:
         """The ways from a form back to its lemmas, the commonest first."""
@@ -146,7 +164,7 @@ class Dictionary:
         starts = [""]
         for typed in word:
             bare = bare_letters(typed)
-            letters = self._letters.get(bare, ()) if bare == typed.casefold() else {typed, typed.lower(), typed.upper()}
+            letters = self.letters.get(bare, ()) if bare == typed.casefold() else {typed, typed.lower(), typed.upper()}
             longer = (start + letter for start in starts for letter in letters)
             starts = [start for start in longer if next(trie.iterkeys(start), None)][:_MOST_SPELLINGS]
             if not starts:

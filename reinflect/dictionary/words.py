@@ -17,18 +17,20 @@ class Entry(NamedTuple):
     pos: str  # empty where the tags name no part of speech
     gender: str
     frequency: float  # in a billion words of text, or 0 where it is not known
+    labels: Mapping[str, str] = {}  # what a sheet's other columns say of it, such as its class
 
 
 @dataclass(frozen=True)
 class Paradigm:
-    """A word with its attested forms, in NFC. Of a lemma's paradigms of one part of speech, the first is the usual."""
+    """A word with its attested forms. Of a lemma's paradigms of one part of speech, the first is the usual one."""
 
-    lemma: str
+    lemma: str  # in NFC
     pos: str
     cells: Mapping[str, Sequence[str]]  # forms by slot, the usual one first; none says that no such form exists
     gender: str = ""
     frequency: float = 0.0
     counts: Mapping[str, float] = field(default_factory=dict)  # how often a form stands for this word, where known
+    also: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by slot, forms to recognise and never to produce
 
     def rows(self) -> list[Row]:
         return [Row(self.lemma, form, slot) for slot, forms in self.cells.items() for form in forms]

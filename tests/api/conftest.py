@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from reinflect.api.extras import make_extras
+from reinflect.api.contents import Contents
 from reinflect.api.model import Model
 from reinflect.api.profile import Particle, Profile
 from reinflect.baselines.affix import Affix
 from reinflect.core.rows import Row
+from reinflect.dictionary.words import Paradigm
 from reinflect.system import Dataset, Options
 
 VERB = {"V;PRS;1;SG": "o", "V;PRS;2;SG": "as", "V;SBJV;2;SG": "es", "V;SBJV;PST": "ase", "V;SBJV;PST;LGSPEC1": "ara"}
@@ -29,11 +30,6 @@ PROFILE = Profile(
     closed=True,
     slots=[*VERB, "V;NEG;IMP", *NOUN],
     hints={"N": ["FEM", "MASC"]},
-    exceptions={
-        "estar": {"V;PRS;1;SG": ["estoy"], "V;SBJV;2;SG": ["estés"]},
-        "nevar": {"V;PRS;1;SG": [], "V;PRS;2;SG": ["nievas", "nevás"]},
-        "fată": {"N;GEN/DAT;SG;DEF": ["fetei"]},
-    },
     variants=[["V;SBJV;PST", "V;SBJV;PST;LGSPEC1"]],
     built={"V;NEG;IMP": ["no ", "V;SBJV;2;SG"]},
     letters={"ş": "ș"},
@@ -42,10 +38,20 @@ PROFILE = Profile(
         Particle(part="V", suffix="rse", replacement="r", refusal="attached pronouns are not covered"),
     ],
     endings={"V": ["ar"]},
-    parts={"lugar": "N"},
     syllables=["o-í-a", "a-é-re-o", "te-a-tro", "ști-in-ță"],
     vowels="aeiouéí",
 )
+PARADIGMS = [
+    Paradigm("estar", "V", {"V;PRS;1;SG": ["estoy"], "V;SBJV;2;SG": ["estés"]}, frequency=9000),
+    Paradigm("nevar", "V", {"V;PRS;1;SG": [], "V;PRS;2;SG": ["nievas", "nevás"]}),
+    Paradigm("soñar", "V", {"V;PRS;1;SG": ["sueño"], "V;PRS;2;SG": ["sueñas"]}, frequency=50),
+    Paradigm("fată", "N", dict(zip(NOUN, (["fata"], ["fetei"], ["fetele"]), strict=True)), "FEM", 700),
+    Paradigm("sueñ", "N", {"N;NOM/ACC;SG;DEF": ["sueño"], "N;NOM/ACC;PL;DEF": ["sueñii"]}, "MASC", 400),
+    Paradigm("elev", "N", {"N;NOM/ACC;SG;DEF": ["elevul"], "N;NOM/ACC;PL;DEF": ["elevii"]}, "MASC"),
+    Paradigm("elev", "N", {"N;NOM/ACC;SG;DEF": ["eleva"], "N;NOM/ACC;PL;DEF": ["elevele"]}, "FEM"),
+    Paradigm("lugar", "N", {}),
+    Paradigm("de", "ADP", {"ADP": ["de"]}),
+]
 
 
 @dataclass
@@ -53,9 +59,7 @@ class Toy:
     """The affix rules, and a syllable before every consonant that lies between vowels. It records what it is asked."""
 
     affix: Affix
-    extras: dict
-    inflector: bool | None = True
-    hyphenator: bool | None = True
+    kind: str | None = None
     known: list = field(default_factory=list)
     slots: list = field(default_factory=list)
     calls: list = field(default_factory=list)
@@ -70,10 +74,10 @@ class Toy:
 
 @pytest.fixture
 def make_system():
-    """A system as `run` leaves it: training forms and slots, and no extras."""
+    """A system as `run` of version 0.2.0 left it, with its training forms and slots."""
 
     def make(rows=ROWS, **changes):
-        fields = {"extras": {}, "known": list(rows), "slots": list(dict.fromkeys(row.tags for row in rows))} | changes
+        fields = {"known": list(rows), "slots": list(dict.fromkeys(row.tags for row in rows))} | changes
         return Toy(Affix.fit(Dataset(train=rows), Options()), **fields)
 
     return make
@@ -81,19 +85,25 @@ def make_system():
 
 @pytest.fixture(scope="session")
 def ready_system():
-    negatives = [Row(row.lemma, f"no {row.form}", "V;NEG;IMP") for row in ROWS if row.tags == "V;SBJV;2;SG"]
-    return Toy(Affix.fit(Dataset(train=ROWS), Options()), make_extras(PROFILE, ROWS + negatives))
+    return Toy(Affix.fit(Dataset(train=ROWS), Options()))
 
 
 @pytest.fixture(scope="session")
-def ready(ready_system):
-    return Model(ready_system)
+def ready_contents():
+    negatives = [Row(row.lemma, f"no {row.form}", "V;NEG;IMP") for row in ROWS if row.tags == "V;SBJV;2;SG"]
+    plain = [row._replace(tags=row.tags.removesuffix(";FEM").removesuffix(";MASC")) for row in ROWS]
+    return Contents.from_paradigms(PROFILE, PARADIGMS, guessing_rows=plain + negatives)
+
+
+@pytest.fixture(scope="session")
+def ready(ready_system, ready_contents):
+    return Model(ready_system, ready_contents)
 
 
 @pytest.fixture
-def toy_file(ready_system, tmp_path, monkeypatch):
+def toy_file(ready_system, ready_contents, tmp_path, monkeypatch):
     """A path that the commands open as the toy language."""
-    monkeypatch.setattr("reinflect.api.loading.open_system", lambda path: ready_system)
+    monkeypatch.setattr("reinflect.api.loading.open_model", lambda path, system: (ready_system, ready_contents))
     path = tmp_path / "toy.safetensors"
     path.touch()
     return path

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reinflect import Model, ReinflectError, Row
-from reinflect.api.extras import make_extras
+from reinflect import Model, Row
+from reinflect.api.contents import Contents
 from reinflect.api.profile import Profile
-from reinflect.api.statistics import Rule, count, read_shapes
+from reinflect.api.statistics import Rule, Shapes, count
 
 WORDS = st.text("abeis ñ", min_size=1, max_size=8)
 
@@ -24,7 +24,7 @@ def test_a_rule_carries_a_stem_change_to_other_stems():
 
 
 def test_lemmas_like_the_training_lemmas_are_likelier():
-    shapes = read_shapes(count(Row(lemma, lemma, "V") for lemma in ("hablar", "cantar", "mirar")))["V"]
+    shapes = Shapes(count(Row(lemma, lemma, "V") for lemma in ("hablar", "cantar", "mirar")).letters["V"])
     assert 0 > shapes.log_probability("mantar") > shapes.log_probability("mantir") > -math.inf
 
 
@@ -34,9 +34,9 @@ def test_lemmas_like_the_training_lemmas_are_likelier():
         ("bailo", "bailar", "V;PRS;1;SG", "network"),
         ("Bailo", "Bailar", "V;PRS;1;SG", "network"),
         ("no bailes", "bailar", "V;NEG;IMP", "network"),
-        ("estoy", "estar", "V;PRS;1;SG", "exception"),
-        ("no estés", "estar", "V;NEG;IMP", "exception"),
-        ("nevás", "nevar", "V;PRS;2;SG", "exception"),
+        ("estoy", "estar", "V;PRS;1;SG", "dictionary"),
+        ("no estés", "estar", "V;NEG;IMP", "dictionary"),
+        ("nevás", "nevar", "V;PRS;2;SG", "dictionary"),
         ("şinele", "șină", "N;NOM/ACC;PL;DEF", "network"),
         ("vlădicii", "vlădică", "N;NOM/ACC;PL;DEF;MASC", "network"),
     ],
@@ -65,7 +65,7 @@ def test_a_form_is_found_without_the_particle_of_its_slot(make_system):
     rows = [Row("cânta", "cânte", "V;SBJV"), Row("cânta", "cânt", "V;IND;1"), Row("cânta", "cânt", "V;SBJV;1")]
     built = {slot: ["să ", slot] for slot in ("V;SBJV", "V;SBJV;1")}
     full = [row._replace(form="să " * (row.tags in built) + row.form) for row in rows]
-    model = Model(make_system(rows, known=[], extras=make_extras(Profile(built=built), full)))
+    model = Model(make_system(rows), Contents.from_paradigms(Profile(built=built), [], guessing_rows=full))
     assert model.analyze("să lupte")[0][:2] == model.analyze("lupte")[0][:2] == ("lupta", "V;SBJV")
     assert [reading.tags for reading in model.analyze("lupt")] == ["V;IND;1"]
 
@@ -76,5 +76,3 @@ def test_a_model_from_a_run_analyses_by_its_training_forms(make_system):
         ("cantar", "training"),
         ("bailar", "network"),
     ]
-    with pytest.raises(ReinflectError, match="neither training forms nor edit rules"):
-        Model(make_system(known=[])).analyze("bailas")

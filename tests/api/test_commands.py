@@ -28,7 +28,7 @@ def test_inflect_prints_a_form_a_table_or_json(cli, toy_file, write):
 
 
 def test_analyze_prints_readings(cli, toy_file):
-    assert cli("analyze", toy_file, "estoy").out == "estar\tV;PRS;1;SG\t1.000\texception\n"
+    assert cli("analyze", toy_file, "estoy").out == "estar\tV;PRS;1;SG\t1.000\tdictionary\n"
     assert json.loads(cli("analyze", toy_file, "bailo", "--json").out)[0]["lemma"] == "bailar"
     assert cli("analyze", toy_file, "xyz") == (0, "", "Warning: The model generates 'xyz' from no lemma.\n")
 
@@ -68,7 +68,7 @@ def test_predict_with_a_ready_model_answers_as_inflect_does(cli, toy_file, write
 
 def test_a_ready_model_refuses_unseen_features_and_keeps_the_old_output(cli, toy_file, write):
     output = write("earlier", "out.tsv")
-    status, _, err = cli("predict", toy_file, write("bailar|V;PRS;1;SG\nbailar|V;FUT;1;SG\n"), "-o", output)
+    status, _, err = cli("predict", toy_file, write("bailar|V;PRS;1;SG\nbailar|V;FUT;1;SG\n"), "-o", output, "--force")
     assert (status, output.read_text()) == (2, "earlier")
     assert "rows.tsv:2: The model knows no feature 'FUT'" in err
 

@@ -15,17 +15,17 @@ from reinflect.api.profile import FORMAT, Profile
     [
         ("bailar", "V;PRS;1;SG", "bailo", "network"),
         ("bailar", "sg;1; prs;v", "bailo", "network"),
-        ("estar", "V;PRS;1;SG", "estoy", "exception"),
+        ("estar", "V;PRS;1;SG", "estoy", "dictionary"),
         ("bailar", "V;NEG;IMP", "no bailes", "network"),
-        ("estar", "V;NEG;IMP", "no estés", "exception"),
-        ("fată", "N;DAT;SG;DEF", "fetei", "exception"),
-        ("fată", "N;dat/gen;SG;DEF;FEM", "fetei", "exception"),
-        (unicodedata.normalize("NFD", "fată"), "N;GEN;SG;DEF", "fetei", "exception"),
+        ("estar", "V;NEG;IMP", "no estés", "dictionary"),
+        ("fată", "N;DAT;SG;DEF", "fetei", "dictionary"),
+        ("fată", "N;dat/gen;SG;DEF;FEM", "fetei", "dictionary"),
+        (unicodedata.normalize("NFD", "fată"), "N;GEN;SG;DEF", "fetei", "dictionary"),
         ("vlădică", "N;NOM;PL;DEF", "vlădicele", "network"),
         ("vlădică", "masc;N;NOM;PL;DEF", "vlădicii", "network"),
         ("şină", "N;NOM;PL;DEF", "șinele", "network"),
         ("Şină", "N;NOM;PL;DEF", "Șinele", "network"),
-        ("Estar", "V;PRS;1;SG", "Estoy", "exception"),
+        ("Estar", "V;PRS;1;SG", "Estoy", "dictionary"),
         ("BAILAR", "V;NEG;IMP", "NO BAILES", "network"),
         ("Bailar", "V;NEG;IMP", "No bailes", "network"),
         ("McCasă", "N;NOM;PL;DEF", "McCasele", "network"),
@@ -84,8 +84,12 @@ def test_alternatives_are_other_guesses_and_survive_pickling(make_system):
     assert 0 < copy.alternatives[0].probability < copy.confidence < 1
 
 
-def test_given_forms_then_overrides_then_exceptions(ready_system):
-    model = Model(ready_system, overrides=[Row("Estar", "toy", "v;1;sg;prs"), Row("mesă", "mesi", "N;DAT;SG;DEF;FEM")])
+def test_given_forms_then_overrides_then_dictionarys(ready_system, ready_contents):
+    model = Model(
+        ready_system,
+        ready_contents,
+        overrides=[Row("Estar", "toy", "v;1;sg;prs"), Row("mesă", "mesi", "N;DAT;SG;DEF;FEM")],
+    )
     assert model.inflect("estar", "V;PRS;1;SG").to_json() == {
         "lemma": "estar",
         "tags": "V;PRS;1;SG",
@@ -133,13 +137,13 @@ def test_table_takes_a_hint_and_any_spelling_of_a_slot(ready):
     assert ready.slots("N;PL") == ["N;NOM/ACC;PL;DEF"]
 
 
-def test_table_renders_as_aligned_text_and_as_escaped_html(ready):
+def test_table_renders_as_aligned_text_and_as_escaped_html(ready, make_system):
     assert str(ready.table("nevar", "PRS")).splitlines() == [
         "slot        form            confidence  source",
-        "V;PRS;1;SG  —               1.00        exception",
-        "V;PRS;2;SG  nievas / nevás  1.00        exception",
+        "V;PRS;1;SG  —               1.00        dictionary",
+        "V;PRS;2;SG  nievas / nevás  1.00        dictionary",
     ]
-    html = ready.table("<b>ar")._repr_html_()
+    html = Model(make_system()).table("<b>ar", "V")._repr_html_()
     assert "&lt;b&gt;o</td>" in html
     assert "<b>" not in html
 
@@ -149,7 +153,7 @@ def test_threads_get_the_answers_of_one_thread(ready_system, ready):
         return str(model.table(lemma)), model.analyze(lemma[:-2] + "as"), model.hyphenate(lemma)
 
     lemmas = [f"{letter}ailar" for letter in "bcdfglmnprst"] * 4
-    fresh = Model(ready_system)
+    fresh = Model(ready_system, ready.contents)
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(lambda lemma: work(fresh, lemma), lemmas)) == [work(ready, lemma) for lemma in lemmas]
 
@@ -177,15 +181,17 @@ def test_capitals_reach_a_model_that_was_trained_with_them(make_system):
     assert system.calls[-1][0] == [Row("Tag", "", "N;PL")]
 
 
-def test_a_model_of_several_languages_needs_one_chosen(make_system):
+def test_a_model_of_several_languages_needs_one_chosen(make_system, caplog):
     model = Model(make_system([Row("gato", "gatos", "N;PL;LANG(spa)"), Row("gatto", "gatti", "N;PL;LANG(ita)")]))
     assert [model.for_language(code).inflect("libro", "N;PL").form for code in model.languages] == ["libros", "libri"]
     assert model.for_language("ita").slots() == ["N;PL"]
     assert model.for_language("ita").analyze("libri")[0].lemma == "libro"
     with pytest.raises(ReinflectError, match="--language: spa, ita"):
         model.inflect("libro", "N;PL")
+    assert model.for_language("fra").inflect("libro", "N;PL").source == "network"
+    assert "no language 'fra'. It answers by what spa, ita share" in caplog.text
     with pytest.raises(ReinflectError, match="no language 'fra'"):
-        model.for_language("fra")
+        Model(make_system()).for_language("fra")
 
 
 def test_a_profile_is_read_back_and_a_newer_one_refused(ready):

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from reinflect.cli.common import Encoding
-from reinflect.cli.model_options import Language, ModelArgument, Overrides, coded
+from reinflect.cli.common import Encoding, Force, LemmaColumn
+from reinflect.cli.model_options import Language, ModelArgument, Overrides, SystemOption, coded
 from reinflect.core.errors import ReinflectError
 
 MAX_NBEST = 100
@@ -14,7 +14,7 @@ MAX_NBEST = 100
 def predict(
     model: ModelArgument,
     file: Annotated[
-        str, typer.Argument(help="Rows of lemma and tags, or - for standard input. Its forms are ignored.")
+        str, typer.Argument(help="Rows of lemma and tags, or - for standard input. A sheet keeps its forms.")
     ],
     output: Annotated[
         str | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output.")
@@ -26,7 +26,10 @@ def predict(
     ] = None,
     overrides: Overrides = None,
     language: Language = "",
+    system: SystemOption = None,
+    lemma_column: LemmaColumn = None,
     encoding: Encoding = "utf-8",
+    force: Force = False,
 ) -> None:
     """Fill in the form of every row of a file, keeping its order and layout."""
     from reinflect.api.loading import load, locate
@@ -39,6 +42,15 @@ def predict(
         raise ReinflectError("Standard input can be read only once.")
     if output:
         refuse_overwrite(output, [file, known, overrides, locate(model)])
-    evidence = read(known, encoding, attested=True) if known else []
-    loaded = load(model, overrides=overrides or (), language=code or language, encoding=encoding)
-    predict_file(loaded, file, output, known=evidence, nbest=nbest, encoding=encoding)
+    evidence = read(known, encoding, attested=True, lemma_column=lemma_column) if known else []
+    loaded = load(
+        model,
+        overrides=overrides or (),
+        language=code or language,
+        system=system,
+        encoding=encoding,
+        lemma_column=lemma_column,
+    )
+    predict_file(
+        loaded, file, output, known=evidence, nbest=nbest, encoding=encoding, lemma_column=lemma_column, force=force
+    )
