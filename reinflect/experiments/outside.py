@@ -3,16 +3,16 @@
 import logging
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from reinflect.api.training import with_helping
 from reinflect.catalog.languages import language_code
 from reinflect.catalog.sources import sha256
 from reinflect.catalog.task import TaskData
 from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import Row
-from reinflect.core.tags import with_language
 from reinflect.experiments.results import OutsideFile
 from reinflect.formats.reading import read, read_words
 from reinflect.system import Dataset, Kind
@@ -70,11 +70,7 @@ def with_outside(dataset: Dataset, task: TaskData, files: Sequence[Outside]) -> 
                 file=file.path.name, sha256=file.sha256, language=file.language, rows=len(kept), excluded=excluded
             )
         )
-        if file.is_of(dataset.language):
-            dataset = replace(dataset, train=[*dataset.train, *kept])
-        else:
-            tagged = [row._replace(tags=with_language(row.tags, file.language)) for row in kept]
-            dataset = replace(dataset, extra=[*dataset.extra, *tagged])
+        dataset = with_helping(dataset, {"" if file.is_of(dataset.language) else file.language: kept})
     return dataset, records
 
 

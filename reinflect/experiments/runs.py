@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reinflect import __version__
+from reinflect.api.model import Model
 from reinflect.catalog.task import Task, TaskData
 from reinflect.core import hardware
 from reinflect.core.errors import ReinflectError
@@ -36,7 +37,6 @@ from reinflect.system import (
     Options,
     PairScorer,
     Progress,
-    System,
     code_digest,
     facts,
     find_system,
@@ -163,8 +163,9 @@ def _execute(run: Run, data: TaskData, identity: Identity, progress: Progress) -
     )
     started = time.perf_counter()
     system = find_system(run.system).fit(dataset, options)
+    model = Model.trained(system, dataset.train, kind=task.kind)
     trained = time.perf_counter()
-    predictions = _predict(system, data.asked, data.test_known)
+    predictions = _predict(model, data.asked, data.test_known)
     predicted = time.perf_counter()
 
     def scored(gold: Sequence[Row], guesses: Sequence[Row], known: Sequence[Row], rules: str = "") -> Scores:
@@ -174,7 +175,7 @@ def _execute(run: Run, data: TaskData, identity: Identity, progress: Progress) -
 
     dev = test = official = pairs = None
     if data.dev:
-        dev = scored(data.dev, _predict(system, data.dev, data.dev_known), data.dev_known)
+        dev = scored(data.dev, _predict(model, data.dev, data.dev_known), data.dev_known)
     if data.has_gold:
         test = scored(data.test, predictions, data.test_known)
         if task.rules:
@@ -225,14 +226,14 @@ def _execute(run: Run, data: TaskData, identity: Identity, progress: Progress) -
         details=details,
     )
     wrong = mistakes(match(data.test, predictions, DEFAULT)) if data.has_gold else []
-    _store(run.folder, system, predictions, wrong, result)
+    _store(run.folder, model, predictions, wrong, result)
     return results.read_result(run.folder / results.RESULT)
 
 
-def _predict(system: System, rows: Sequence[Row], known: Sequence[Row]) -> list[Row]:
+def _predict(model: Model, rows: Sequence[Row], known: Sequence[Row]) -> list[Row]:
     """A prediction for each row. The system sees each item once, and never its form."""
     items = list(dict.fromkeys(Row(row.lemma, "", row.tags) for row in rows))
-    guesses = system.predict(items, known)
+    guesses = model.predict(items, known)
     forms = {(item.lemma, item.tags): ranked[0].form for item, ranked in zip(items, guesses, strict=True)}
     return [Row(row.lemma, forms[row.lemma, row.tags], row.tags) for row in rows]
 
@@ -243,11 +244,11 @@ def _unseen_features(dataset: Dataset, test: Sequence[Row]) -> dict[str, int]:
     return dict(Counter(feature for row in test for feature in sorted(features(row.tags) - seen)).most_common())
 
 
-def _store(folder: Path, system: System, predictions: list[Row], wrong: Sequence[Sequence[str]], result: Result) -> None:
+def _store(folder: Path, model: Model, predictions: list[Row], wrong: Sequence[Sequence[str]], result: Result) -> None:
     headline = {key: value for key, value in (result["test"] or {}).items() if key in results.HEADLINE}
     with folders.storing(folder) as new:
         with replacing(new / results.MODEL) as file:
-            system.save(file)
+            model.save(file)
         with replacing(new / results.PREDICTIONS) as file:
             write_rows(file, predictions)
         with replacing(new / results.ERRORS) as file:

@@ -65,7 +65,8 @@ def test_ctrl_c_keeps_the_earlier_run_and_the_next_resumes(do):
     assert "Traceback" not in sweep.communicate()[1]
     assert sweep.returncode == 130
     assert before.items() <= contents(RUN).items()
-    assert do(settings={"steps": "60"}).result["details"]["resumed_at"] > 0
+    resumed = do(settings={"steps": "60"})
+    assert not resumed.error and resumed.result["details"]["resumed_at"] > 0
     assert sorted(contents(RUN)) == FILES
     assert [contents(kept) for kept in RUN.parent.glob("seed-1.old-*")] == [before]
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import reinflect
 from reinflect.baselines.program import program_digest, program_system
 from reinflect.baselines.storage import write_model
 from reinflect.core.errors import ReinflectError
@@ -47,9 +48,9 @@ def answers(program, text, **settings):
 
 def test_a_program_runs_and_its_model_opens_only_by_name(cli, program):
     assert cli("run", "toy.toml", "--system", program).out.splitlines()[1].split()[1:4] == [str(program), "1", "75.00"]
-    inflect = ("inflect", "runs/toy/nouns/tool.suffix/seed-1", "mapa", "N;PL")
-    assert "--system" in cli(*inflect).err
-    assert cli(*inflect, "--system", program).out == "mapas\n"
+    model = "runs/toy/nouns/tool.suffix/seed-1"
+    assert "--system" in cli("inflect", model, "mapa", "N;PL").err
+    assert reinflect.load(model, system=str(program)).inflect("mapa", "N;PL").form == "mapas"
 
 
 def test_a_value_stays_text(program):

@@ -21,7 +21,7 @@ class Probe:
         steps = int(options.settings.get("steps", 0))
         for step in range(start, steps):
             time.sleep(0.02)
-            write_text(options.checkpoint, str(step + 1))
+            write_text(options.checkpoint, str(step + 1), force=True)
             options.progress("training", step + 1, steps)
         system = cls()
         system.suffix = options.settings.get("suffix", "s")
