@@ -71,12 +71,13 @@ class Contents:
         )
         sections: dict[str, bytes | memoryview] = {}
         for code, own in _by_language(profile, rows).items():
-            forms = [row for row in own if not evidence_column(row.tags) and row.tags not in profile.colliding]
+            forms = [row for row in own if not evidence_column(row.tags)]
+            sound = [row for row in forms if row.tags not in profile.colliding]
             normal = [Row(lemma, nfc(form), tags) for lemma, form, tags in forms]
             if private:
                 sections |= _sections(code, profile, [], count_privately(normal))
             else:
-                sections |= _sections(code, profile, paradigms_of(forms), count(normal))
+                sections |= _sections(code, profile, paradigms_of(sound), count(normal))
                 sections[f"{code}/labels"] = _packed(labels_by_lemma(own))
         return cls(profile, ("inflection",), sections)
 

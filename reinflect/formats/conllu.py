@@ -81,7 +81,8 @@ def convert(tags: str) -> Converted:
         stated = {key: value for key, value in stated.items() if key not in ("VerbForm", "Tense", "Voice")}
     elif stated.get("VerbForm") == "V.PTCP":
         stated.setdefault("Tense", "(PST)")
-    required, implied = [], []
+    required: list[str] = []
+    implied: list[str] = []
     for key in filter(stated.__contains__, _FEATURES):
         for feature in filter(None, stated[key].split("+")):
             own = part == "N" and key in _OWN_FEATURES_OF_NOUNS
