@@ -6,9 +6,9 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cache
-from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from pkgutil import resolve_name
+from types import ModuleType
 from typing import Any, Literal, NamedTuple, Protocol, Self, get_args, runtime_checkable
 
 from reinflect.core.errors import ReinflectError, suggest
@@ -169,8 +169,8 @@ def find_system(name: str) -> type[System]:
     found = find_class(name)
     if isinstance(found, _Decodes):
         return resolve_name("reinflect.neural.system:system_of")(_absolute(name))
-    if not all(hasattr(found, method) for method in ("fit", "predict", "save", "load")):
-        raise ReinflectError(f"{name} is neither a Network nor a system with fit, predict, save and load.")
+    if not all(hasattr(found, method) for method in ("fit", "predict", "save")):
+        raise ReinflectError(f"{name} is neither a Network nor a system with fit, predict and save.")
     return found
 
 
@@ -221,12 +221,12 @@ def _class_at(name: str) -> type:
         raise ReinflectError(f"Cannot load the system {name}: {type(error).__name__}: {error}") from error
 
 
-def _module_in(path: Path) -> object:
-    name = f"_system_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
-    spec = spec_from_file_location(name, path)
-    assert spec and spec.loader
-    sys.modules[name] = module = module_from_spec(spec)
-    spec.loader.exec_module(module)
+def _module_in(path: Path) -> ModuleType:
+    """Run from the source itself, since bytecode from the second before an edit would pass for current."""
+    module = ModuleType(f"_system_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    exec(compile(path.read_bytes(), path, "exec"), vars(module))
     return module
 
 

@@ -1,65 +1,20 @@
 """Many runs, spread over worker processes."""
 
 import logging
-from collections import Counter, deque
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 from multiprocessing.connection import wait
-from pathlib import Path
 
-from reinflect.catalog.tasks import Task, find_tasks
 from reinflect.core import hardware
-from reinflect.core.errors import ReinflectError
-from reinflect.evaluation.official import find_rules
-from reinflect.experiments.outside import Outside
 from reinflect.experiments.runs import Outcome, Run
 from reinflect.experiments.workers import Worker, accelerator
-from reinflect.system import DEFAULT_SYSTEM, Effort, Progress, find_system, silent, traits
+from reinflect.system import Progress, silent, traits
 
 log = logging.getLogger(__name__)
 _PATIENCE = 5.0  # seconds for an idle worker to exit by itself
-_NAMED_FEATURES = 5
 _BATCHED_RUNS = 32  # at a time, where they train together
-
-
-def plan(
-    patterns: Iterable[str],
-    out: Path,
-    *,
-    systems: Sequence[str] = (),
-    seeds: Sequence[int] = (),
-    effort: Effort = "standard",
-    settings: Mapping[str, str] | None = None,
-    also: Iterable[Outside] = (),
-) -> list[Run]:
-    """A run for each task, system and seed. Unknown names are refused here, before anything trains."""
-    tasks, outside = find_tasks(patterns), tuple(also)
-    for task in tasks:
-        find_rules(task.rules)
-    suited = {system: _suited(system, tasks) for system in dict.fromkeys(systems or [DEFAULT_SYSTEM])}
-    if out.exists() and not out.is_dir():
-        raise ReinflectError(f"{out} is a file; --out takes a folder.")
-    recipe = partial(Run, out=out.absolute(), effort=effort, settings=settings or {}, also=outside)
-    return [
-        recipe(task=task, system=system, seed=seed)
-        for task in tasks
-        for system, names in suited.items()
-        if task.name in names
-        for seed in dict.fromkeys(seeds or [1])
-    ]
-
-
-def _suited(system: str, tasks: Sequence[Task]) -> set[str]:
-    """The names of the tasks that a system can do. One that does a single kind of task says which in `kind`."""
-    kind = None if system == DEFAULT_SYSTEM else getattr(find_system(system), "kind", None)  # leaves JAX to the workers
-    names = {task.name for task in tasks if kind in (None, task.kind)}
-    if not names:
-        raise ReinflectError(f"The system {system} does {kind} only, and {tasks[0].name} is {tasks[0].kind}.")
-    if len(names) < len(tasks):
-        log.info(f"The system {system} does {kind} only, so it skips {len(tasks) - len(names)} of the tasks.")
-    return names
 
 
 def sweep(runs: Sequence[Run], jobs: int | None = None, progress: Progress = silent) -> Iterator[Outcome]:
@@ -158,18 +113,3 @@ def _spread(runs: Sequence[Run], workers: int, at_once: int, progress: Progress)
 def _death(run: Run, code: int | None) -> Outcome:
     how = f"was killed by signal {-code}, perhaps for lack of memory" if code and code < 0 else f"exited with {code}"
     return Outcome(run, error=f"Its process {how}.", crashed=True)
-
-
-def warn_of_unseen_features(outcomes: Iterable[Outcome]) -> None:
-    """One warning for the whole sweep."""
-    by_task = {outcome.run.task.name: outcome.result["unseen_features"] for outcome in outcomes if outcome.result}
-    tasks = [name for name, unseen in by_task.items() if unseen]
-    if not tasks:
-        return
-    rows: Counter[str] = Counter()
-    for unseen in by_task.values():
-        rows.update(unseen)
-    named = ", ".join(f"{feature} in {count:,}" for feature, count in rows.most_common(_NAMED_FEATURES))
-    more = f", and {len(rows) - _NAMED_FEATURES:,} more features" if len(rows) > _NAMED_FEATURES else ""
-    where = tasks[0] if len(tasks) == 1 else f"{len(tasks)} tasks"
-    log.warning(f"Test rows of {where} have features unseen in training, and were still answered: {named}{more}.")

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 from safetensors.numpy import load_file
 
-from reinflect.experiments.sweep import plan, sweep
+from reinflect.experiments.planning import plan
+from reinflect.experiments.sweep import sweep
 from reinflect.experiments.workers import accelerator
 
 TINY = {"hidden": "8", "embedding": "4", "batch": "4", "steps": "20", "evidence": "0"}

@@ -95,11 +95,11 @@ class Layer(nnx.Module):
 
 class Transformer(Network):
     settings: ClassVar = {
-        "embedding": 64,
-        "hidden": 256,
+        "embedding": 96,
+        "hidden": 192,
         "layers": 2,
         "heads": 4,
-        "rate": 0.005,
+        "rate": 0.004,
         "warmup": 300,
         "smoothing": 0.1,
     }

@@ -114,7 +114,7 @@ def _for_inflection(amounts: Amounts, effort: Effort) -> Recipe:
 
 def _without_copying(recipe: Recipe, rows: int) -> Recipe:
     """A network that must first learn to copy needs more steps, and more made-up stems."""
-    steps = _scaled(rows, {100: 2500, 1000: 4000, 10_000: 7000, 300_000: 20_000})
+    steps = _scaled(rows, {100: 2500, 1000: 4000, 10_000: 6000, 300_000: 20_000})
     hallucinate = _scaled(rows, {100: 0.8, 1000: 0.6, 10_000: 0.3})
     return replace(recipe, steps=int(steps), batch=32, decay=0.05, dropout=0.1, hallucinate=hallucinate, evidence=0)
 
