@@ -1,25 +1,105 @@
 """The one object through which a model applies its grammar."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
 
+from reinflect.dictionary.words import part_of
+from reinflect.grammar import analysis, verbs
+from reinflect.grammar.phrases import SEPARATOR, NounPhrases
+from reinflect.grammar.rules import Rules
+from reinflect.grammar.single import SingleWords, Unanswered, cased
 from reinflect.grammar.words import Cell, Reading, Request, Words
+
+_FURTHER_SLOT = 0.25  # each further slot of a lemma with the same form counts for so much less
 
 
 class Grammar:
-    def __init__(self, stored: Mapping[str, object]) -> None:
+    """Calls change nothing, so threads can share it."""
+
+    def __init__(self, stored: Mapping[str, Any]) -> None:
         self._stored = stored
 
-    def takes(self, lemma: str, slot: str, hint: str = "") -> bool:
-        """Whether the answer may need more than one cell of one word."""
-        return False
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules.from_json(self._stored)
+
+    def takes(self, request: Request, words: Words) -> bool:
+        """Whether the answer needs more than this cell of this word."""
+        if request.slot in self.rules.derived:
+            return True
+        if part_of(request.slot) == "V":
+            phrase = verbs.parse(request.lemma, self.rules)
+            return bool(phrase.reflexive or phrase.rest)
+        if SEPARATOR.search(request.lemma):
+            return True
+        single = SingleWords(self.rules, words)
+        return bool(single.class_of(request) or single.conversion(request) or single.feminine(request))
 
     def inflect(self, requests: Sequence[Request], words: Words) -> list[Cell]:
-        return words.cells(requests)
+        single = SingleWords(self.rules, words)
+        verb_phrases, noun_phrases = verbs.Verbs(single), NounPhrases(single)
+
+        def cell(request: Request) -> Cell:
+            if part_of(request.slot) == "V":
+                return verb_phrases.cell(request)
+            if SEPARATOR.search(request.lemma) and not words.listed(request) and not single.class_of(request):
+                return noun_phrases.cell(request)
+            return single.cell(request)
+
+        cells: dict[Request, Cell] = {}
+        waiting = list(requests)
+        while waiting:
+            needs = {}
+            for request in waiting:
+                try:
+                    cells[request] = cell(request)
+                except Unanswered as gap:
+                    needs[request] = gap.request
+            waiting = list(needs)
+            if needs:
+                single.guess(needs.values())
+        return [cells[request] for request in requests]
 
     def parts(self, lemma: str, words: Words) -> list[str]:
-        """The parts of speech of a lemma that is no plain word, the likeliest first."""
-        return []
+        """The part of speech of a lemma that is no plain word."""
+        single = SingleWords(self.rules, words)
+        if single.class_of(Request(lemma, self.rules.slots["N"][0])):
+            return ["N"]
+        if words.entries(lemma.lower()):
+            return []
+        phrase = verbs.parse(lemma, self.rules)
+        if phrase.reflexive or (phrase.rest and self._starts_with_verb(lemma, phrase, single)):
+            return ["V"]
+        if not SEPARATOR.search(lemma) or (lemma.lower().endswith(f" {phrase.verb}") and not phrase.rest):
+            return []
+        return [NounPhrases(single).part_of_speech(lemma)]
 
-    def analyze(self, form: str, words: Words) -> list[Reading]:
+    def _starts_with_verb(self, lemma: str, phrase: verbs.VerbPhrase, single: SingleWords) -> bool:
+        """`ser humano` and `poder judicial` are nouns, though their first word is more often a verb."""
+        if not lemma.lower().startswith(phrase.verb + " "):
+            return True  # it has its particle
+        kinds = {entry.pos for entry in single.words.entries(phrase.verb)}
+        following = single.words.entries(phrase.rest.split()[0].lower())[:1]
+        return "V" in kinds and not ("N" in kinds and any(entry.pos == "ADJ" for entry in following))
+
+    def analyze(self, form: str, words: Words, pos: str = "") -> list[Reading]:
         """The readings of a form that the dictionary lacks."""
-        return []
+        single = SingleWords(self.rules, words)
+        if pos in ("", "V") and (found := analysis.without_pronouns(form, single)):
+            return found
+        requests = [request for request in analysis.candidates(form, single) if pos in ("", part_of(request.slot))]
+        matches = [
+            (request, cell)
+            for request, cell in zip(requests, self.inflect(requests, words), strict=True)
+            if form.lower() in map(str.lower, cell.forms)
+        ]
+        # `he regado` is a tense of `regar` before it is a phrase of `haber`.
+        fewest = min((len(SEPARATOR.findall(request.lemma)) for request, _ in matches), default=0)
+        readings: list[Reading] = []
+        for (lemma, slot, _), cell in matches:
+            if len(SEPARATOR.findall(lemma)) == fewest:
+                earlier = sum(reading.lemma == cased(lemma, form) for reading in readings)
+                weight = cell.confidence * _FURTHER_SLOT**earlier
+                readings.append(Reading(cased(lemma, form), slot, weight, cell.source))
+        return readings

@@ -42,8 +42,11 @@ class Words(Protocol):
     def entries(self, lemma: str) -> Sequence[Entry]:
         """The dictionary's entries for a lemma in lower case."""
 
+    def listed(self, request: Request) -> Cell | None:
+        """A cell from given forms, overrides or the dictionary."""
+
     def cells(self, requests: Sequence[Request]) -> list[Cell]:
-        """The forms of single words, from given forms, overrides, the dictionary or one call of the network."""
+        """The forms of single words, listed or from one call of the network."""
 
     def readings(self, form: str) -> Sequence[Reading]:
         """The dictionary's readings of exactly this form."""

@@ -1,0 +1,59 @@
+"""Reflexive verbs, and verbs with more words after them."""
+
+from functools import cache
+from typing import NamedTuple
+
+from reinflect.core.tags import features
+from reinflect.grammar.rewriting import rewrite
+from reinflect.grammar.rules import Reflexive, Rules
+from reinflect.grammar.single import SingleWords, cased, compiled
+from reinflect.grammar.words import Cell, Request
+
+
+class VerbPhrase(NamedTuple):
+    verb: str  # in lower case
+    reflexive: Reflexive | None
+    rest: str  # as it was typed
+
+
+def parse(lemma: str, rules: Rules) -> VerbPhrase:
+    text, series = lemma.lower(), None
+    for candidate in rules.reflexives:
+        if match := compiled(candidate.lemma).fullmatch(text):
+            text, series = "".join(match.groups("")), candidate
+            break
+    else:
+        text = compiled(rules.particle).sub("", text)
+    verb, _, rest = text.partition(" ")
+    return VerbPhrase(verb, series, lemma[len(lemma) - len(rest) :])
+
+
+class Verbs:
+    def __init__(self, single: SingleWords) -> None:
+        self._single = single
+        self._parse = cache(lambda lemma: parse(lemma, single.rules))
+
+    def cell(self, request: Request) -> Cell:
+        lemma, slot, _ = request
+        verb, reflexive, rest = self._parse(lemma)
+        cell = self._single.cell(Request(verb, slot))
+        if verb == lemma:
+            return cell
+        forms = list(cell.forms)
+        if reflexive and slot in reflexive.pronouns:
+            pronoun, placement = reflexive.pronouns[slot]
+            forms = [new for form in forms for new in rewrite(reflexive.placements[placement], f"{pronoun}+{form}")]
+        if rest:
+            rest = self._agreeing(rest) if reflexive and "PL" in features(slot) else rest
+            forms = [f"{form} {rest}" for form in forms]
+        return Cell(tuple(cased(form, lemma) for form in forms), *cell[1:])
+
+    def _agreeing(self, rest: str) -> str:
+        """An adjective after a reflexive verb describes the subject: `nos volvemos locos`."""
+        first, space, others = rest.partition(" ")
+        single = self._single
+        usual = single.words.entries(first.lower())[:1]
+        if not usual or usual[0].pos not in ("ADJ", "N") or not single.readings(first, "ADJ"):
+            return rest
+        plural = single.words.listed(Request(first, single.rules.phrases.complement))
+        return plural.forms[0] + space + others if plural and plural.forms else rest
