@@ -5,8 +5,6 @@ from typing import Annotated
 
 import typer
 
-from reinflect.core.columns import aligned as aligned
-
 Gold = Annotated[str, typer.Argument(metavar="GOLD", help="The right answers; - is standard input.")]
 Hyphenation = Annotated[bool, typer.Option("--hyphenation", help="The files list hy-phen-at-ed words.")]
 

@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import Literal, TypedDict
 
 from reinflect.core.errors import ReinflectError
-from reinflect.evaluation.official import DEFAULT, Rules, average, find_rules
+from reinflect.evaluation.official import DEFAULT, ScoringRules, average, find_rules
 from reinflect.evaluation.scores import Scores
 from reinflect.evaluation.scoring import evaluate, rounded
 
@@ -66,7 +66,7 @@ def _companion(folder: Path, template: str, parts: dict[str, str], prediction: P
     return found[0] if found else None
 
 
-def _average(scores: list[Scores], rules: Rules) -> Average:
+def _average(scores: list[Scores], rules: ScoringRules) -> Average:
     items = [score["items"] for score in scores]
     distance = fmean([score["levenshtein"] for score in scores], items if rules.pooled else None)
     return {

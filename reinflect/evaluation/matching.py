@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import Row
 from reinflect.core.tables import item, nfc
-from reinflect.evaluation.official import Rules
+from reinflect.evaluation.official import ScoringRules
 
 log = logging.getLogger(__name__)
 _EXAMPLES = 3
@@ -69,7 +69,7 @@ def examples(rows: Sequence[Row]) -> str:
     return ", ".join(shown) + (", ..." if len(rows) > _EXAMPLES else "")
 
 
-def key_of(rules: Rules) -> Callable[[Row], Hashable]:
+def key_of(rules: ScoringRules) -> Callable[[Row], Hashable]:
     """What makes two rows the same item."""
     if rules.match == "features":
         return lambda row: item(row if (bare := row.lemma.strip()) == row.lemma else row._replace(lemma=bare))
@@ -78,7 +78,7 @@ def key_of(rules: Rules) -> Callable[[Row], Hashable]:
     return lambda row: (row.lemma.lstrip(), row.tags.rstrip())
 
 
-def spelling_of(rules: Rules) -> Callable[[str], str]:
+def spelling_of(rules: ScoringRules) -> Callable[[str], str]:
     """A form as the rules compare it."""
     if rules.match == "tokens":
         return lambda form: "".join(form.split()[-1:])
@@ -87,12 +87,12 @@ def spelling_of(rules: Rules) -> Callable[[str], str]:
     return str.strip if rules.trim else str
 
 
-def match(gold: Sequence[Row], predicted: Iterable[Row], rules: Rules) -> Matched:
+def match(gold: Sequence[Row], predicted: Iterable[Row], rules: ScoringRules) -> Matched:
     """Each gold item with its guess."""
     return _by_line(gold, list(predicted), rules) if rules.match == "line" else _by_key(gold, predicted, rules)
 
 
-def _by_key(gold: Sequence[Row], predicted: Iterable[Row], rules: Rules) -> Matched:
+def _by_key(gold: Sequence[Row], predicted: Iterable[Row], rules: ScoringRules) -> Matched:
     key, spell, last_counts = key_of(rules), spelling_of(rules), rules.match == "string"
     found = Matched()
     indices: dict[Hashable, int] = {}
@@ -130,7 +130,7 @@ def _by_key(gold: Sequence[Row], predicted: Iterable[Row], rules: Rules) -> Matc
     return found
 
 
-def _by_line(gold: Sequence[Row], predicted: Sequence[Row], rules: Rules) -> Matched:
+def _by_line(gold: Sequence[Row], predicted: Sequence[Row], rules: ScoringRules) -> Matched:
     if rules.pooled and len(predicted) != len(gold):  # that script drops the language from its totals
         raise ReinflectError(
             f"{rules.name} pairs rows by position, but there are {len(predicted):,} predictions "

@@ -8,7 +8,7 @@ from reinflect.core.rows import Row
 from reinflect.core.schema import part_of_speech
 from reinflect.core.tables import item, table_key
 from reinflect.evaluation.matching import Matched, key_of
-from reinflect.evaluation.official import Rules
+from reinflect.evaluation.official import ScoringRules
 from reinflect.evaluation.scores import Scores, Share
 
 _WHOLE_TABLES = 0.9  # tables with this share of their slots are whole; some lemmas are defective
@@ -18,7 +18,7 @@ def percent(part: float, whole: float) -> float:
     return 100 * part / whole if whole else 0.0
 
 
-def form_scores(found: Matched, rules: Rules) -> Scores:
+def form_scores(found: Matched, rules: ScoringRules) -> Scores:
     """Accuracy and mean edit distance; for 2016 also its relative distance and mean reciprocal rank."""
     items, correct, wrong = len(found.rows), sum(found.right), found.wrong
     if rules.match == "tokens":  # that script adds no distance for a missing guess
@@ -38,7 +38,7 @@ def form_scores(found: Matched, rules: Rules) -> Scores:
     return scores
 
 
-def table_scores(found: Matched, rules: Rules, given: Sequence[Row], unrepeated: Sequence[Row] = ()) -> Scores:
+def table_scores(found: Matched, rules: ScoringRules, given: Sequence[Row], unrepeated: Sequence[Row] = ()) -> Scores:
     """The share of tables with every cell right. `unrepeated` holds given cells that the output got wrong."""
     key: Callable[[Row], tuple[str, ...]] = (lambda row: (row.lemma,)) if rules.repeats_given else table_key
     slots: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
@@ -84,7 +84,7 @@ def _regrouped(counts: Counter[str], name: Callable[[str], str]) -> Counter[str]
     return grouped
 
 
-def breakdowns(found: Matched, rules: Rules) -> Scores:
+def breakdowns(found: Matched, rules: ScoringRules) -> Scores:
     """Accuracy by part of speech and by slot. A slot is named by its first spelling in the gold."""
     tags = [row.tags for row in found.rows]
     rights = Counter(compress(tags, found.right))
@@ -102,7 +102,7 @@ def breakdowns(found: Matched, rules: Rules) -> Scores:
     }
 
 
-def token_scores(found: Matched, gold: Iterable[Row], counts: Mapping[Row, float], rules: Rules) -> Scores:
+def token_scores(found: Matched, gold: Iterable[Row], counts: Mapping[Row, float], rules: ScoringRules) -> Scores:
     """Accuracy with each item weighted by the counts of its gold rows. Empty if none of them has a count."""
     key = key_of(rules)
     by_item: defaultdict[object, float] = defaultdict(float)
@@ -114,7 +114,7 @@ def token_scores(found: Matched, gold: Iterable[Row], counts: Mapping[Row, float
     return {"token_accuracy": percent(sum(compress(weights, found.right)), sum(weights)), "tokens": sum(weights)}
 
 
-def by_seen(found: Matched, train: Iterable[Row], rules: Rules) -> dict[str, Share]:
+def by_seen(found: Matched, train: Iterable[Row], rules: ScoringRules) -> dict[str, Share]:
     """Accuracy by whether an item's lemma, its tags, both or neither occur in training."""
     parts: Callable[[Row], tuple[str, object]] = (
         item if rules.match == "features" else lambda row: (row.lemma, row.tags)

@@ -10,7 +10,7 @@ from reinflect.evaluation.scores import Scores
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rules:
+class ScoringRules:
     """One way to score. `match` says how a prediction finds its gold row:
 
     - `features`: by lemma and feature set; any gold variant is right, and the first guess counts;
@@ -32,17 +32,17 @@ class Rules:
     given: str = ""
 
 
-DEFAULT = Rules(name="default", match="features", nfc=True, trim=True)
-_CONLL = Rules(
+DEFAULT = ScoringRules(name="default", match="features", nfc=True, trim=True)
+_CONLL = ScoringRules(
     name="conll2017",
     match="string",
     digits=2,
     predictions=r"(?P<language>.+)-(?P<size>low|medium|high)-out",
     gold="{language}-uncovered-test",
 )
-_CODES = Rules(name="sigmorphon2020", match="string", digits=2, gold="{language}.tst")
+_CODES = ScoringRules(name="sigmorphon2020", match="string", digits=2, gold="{language}.tst")
 _EDITIONS = (
-    Rules(
+    ScoringRules(
         name="sigmorphon2016",
         match="tokens",
         predictions=r"(?P<language>.+)-(?P<size>task\d)-solution",
@@ -55,7 +55,7 @@ _EDITIONS = (
     _CODES,
     replace(_CODES, name="sigmorphon2020-lines", match="line", digits=None),
     replace(_CODES, name="sigmorphon2021", gold="{language}.test"),
-    Rules(
+    ScoringRules(
         name="sigmorphon2022",
         match="line",
         nfc=True,
@@ -66,13 +66,13 @@ _EDITIONS = (
         gold="{language}.gold",
         train="{language}_{size}.train",
     ),
-    Rules(name="sigmorphon2023", match="line", trim=True, gold="{language}.tst"),
+    ScoringRules(name="sigmorphon2023", match="line", trim=True, gold="{language}.tst"),
 )
 RULES = {rules.name: rules for rules in (DEFAULT, *_EDITIONS)}
 RULES |= {f"sigmorphon2016-task{number}": RULES["sigmorphon2016"] for number in (1, 2, 3)}
 
 
-def find_rules(name: str | None) -> Rules:
+def find_rules(name: str | None) -> ScoringRules:
     """An edition's rules, or our own for no name."""
     if name and name not in RULES:
         known = ", ".join(rules.name for rules in _EDITIONS)

@@ -2,6 +2,9 @@
 
 from typing import NotRequired, TypedDict
 
+LEVEL = 0.05
+"""The p-value below which a difference is called significant."""
+
 
 class Share(TypedDict):
     """One group of items, and the percentage of it that is right."""

@@ -4,14 +4,14 @@ import hashlib
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 
 from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import Row, Rows, as_rows
 from reinflect.evaluation import metrics
 from reinflect.evaluation.error_kinds import count_errors
 from reinflect.evaluation.matching import Matched, examples, key_of, match
-from reinflect.evaluation.official import DEFAULT, Rules, find_rules
+from reinflect.evaluation.official import DEFAULT, ScoringRules, find_rules
 from reinflect.evaluation.scores import Scores
 from reinflect.formats.reading import read_words, stream
 from reinflect.formats.text import file_name
@@ -21,21 +21,38 @@ log = logging.getLogger(__name__)
 SCORER_VERSION = 1
 """Part of every signature. Raise it with any change that can alter a score."""
 
-Source = str | Path | Rows
+RowSource = str | Path | Rows
 """A file, its rows, or a data frame."""
 T = TypeVar("T")
 
 
+class Reader(NamedTuple):
+    """How the files of one scoring are read."""
+
+    hyphenation: bool = False
+    encoding: str = "utf-8"
+    lemma_column: str | None = None
+
+    def rows(self, source: RowSource) -> Iterable[Row]:
+        """A file's rows are streamed. Spaces around a form are kept, since some editions count them as wrong."""
+        if not isinstance(source, str | Path):
+            return as_rows(source)
+        if self.hyphenation:
+            return read_words(source, self.encoding)
+        return stream(source, self.encoding, trim=False, lemma_column=self.lemma_column)
+
+
 def evaluate(
-    gold: Source,
-    predicted: Source,
+    gold: RowSource,
+    predicted: RowSource,
     *,
     rules: str | None = None,
-    train: Source | None = None,
-    given: Source = (),
+    train: RowSource | None = None,
+    given: RowSource = (),
     counts: Mapping[Row, float] | None = None,
     hyphenation: bool = False,
     encoding: str = "utf-8",
+    lemma_column: str | None = None,
 ) -> Scores:
     """Score predictions. The result is what `reinflect evaluate --json` prints.
 
@@ -44,13 +61,13 @@ def evaluate(
     lemma and tags and by kind of error. `given` holds the cells that table completion shows to the system, which are
     not scored. `counts` says how often each gold row occurs in text, for accuracy by token.
     """
-    chosen = find_rules(rules)
-    given_rows = list(rows_of(given, False, encoding))
+    chosen, reader = find_rules(rules), Reader(hyphenation, encoding, lemma_column)
+    given_rows = list(reader.rows(given))
     if hyphenation and (chosen is not DEFAULT or train is not None or given_rows):
         raise ReinflectError("--rules, --train and --given are for inflection; leave them out with --hyphenation.")
     if chosen.repeats_given and not given_rows:
         raise ReinflectError(f"{chosen.name} leaves out the cells that were given: name the covered file with --given.")
-    answers, (guesses,) = scored_rows(gold, [predicted], chosen, hyphenation, encoding)
+    answers, (guesses,) = scored_rows(gold, [predicted], chosen, reader)
     shown = [row for row in given_rows if row.form]
     unrepeated: list[Row] = []
     if shown:
@@ -76,35 +93,28 @@ def evaluate(
     if counts:
         scores |= metrics.token_scores(found, answers, counts, chosen)
     if train is not None:
-        training = list(rows_of(train, False, encoding))
+        training = list(reader.rows(train))
         scores["by_seen"] = metrics.by_seen(found, training, chosen)
         scores["by_error"] = count_errors(found, training, shown)
     return rounded(scores, chosen)
 
 
-def source_name(source: Source, otherwise: str) -> str:
+def source_name(source: RowSource, otherwise: str) -> str:
     return file_name(source) if isinstance(source, str | Path) else otherwise
 
 
-def rows_of(source: Source, hyphenation: bool, encoding: str) -> Iterable[Row]:
-    """The rows of a source, streamed. Spaces around a form are kept, since some editions count them as wrong."""
-    if not isinstance(source, str | Path):
-        return as_rows(source)
-    return read_words(source, encoding) if hyphenation else stream(source, encoding, trim=False)
-
-
 def scored_rows(
-    gold: Source, predicted: Sequence[Source], rules: Rules, hyphenation: bool, encoding: str
+    gold: RowSource, predicted: Sequence[RowSource], rules: ScoringRules, reader: Reader
 ) -> tuple[list[Row], list[Iterable[Row]]]:
     """The gold rows that count, and each system's guesses.
 
     An edition's script scores a gold row that has no form like any other. Our own rules leave it and its guess out.
     """
-    rows, name = list(rows_of(gold, hyphenation, encoding)), source_name(gold, "The gold")
+    rows, name = list(reader.rows(gold)), source_name(gold, "The gold")
     blank = [row for row in rows if not row.form.strip()]
     if len(blank) == len(rows):
         raise ReinflectError(f"{name} holds no answers to score against.")
-    guesses = [rows_of(source, hyphenation, encoding) for source in predicted]
+    guesses = [reader.rows(source) for source in predicted]
     if not blank:
         return rows, guesses
     treatment = "are not scored" if rules is DEFAULT else f"count against any guess, as in {rules.name}"
@@ -116,7 +126,7 @@ def scored_rows(
     return answers, [[row for row in system if key(row) not in unscored] for system in guesses]
 
 
-def signature(gold: Iterable[Row], rules: Rules, hyphenation: bool) -> str:
+def signature(gold: Iterable[Row], rules: ScoringRules, hyphenation: bool) -> str:
     """Two scores compare only if their signatures are equal."""
     digest = hashlib.sha256()
     for row in gold:
@@ -134,7 +144,7 @@ def mistakes(found: Matched) -> list[tuple[str, str, str, str]]:
     ]
 
 
-def rounded(figures: T, rules: Rules) -> T:
+def rounded(figures: T, rules: ScoringRules) -> T:
     """Figures, at any depth, with as many decimals as the edition's script prints."""
     if rules.digits and isinstance(figures, dict):
         return cast(T, {key: rounded(value, rules) for key, value in figures.items()})

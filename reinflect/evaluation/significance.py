@@ -1,4 +1,4 @@
-"""Whether two systems differ, from their predictions for the same items.
+"""Whether two trained models differ, from their predictions for the same items.
 
 A lemma's forms are right or wrong together, so lemmas are resampled, not rows.
 """
@@ -12,7 +12,7 @@ from reinflect.core.tables import nfc
 from reinflect.evaluation.matching import match
 from reinflect.evaluation.metrics import percent
 from reinflect.evaluation.official import DEFAULT
-from reinflect.evaluation.scoring import Source, scored_rows, signature, source_name
+from reinflect.evaluation.scoring import Reader, RowSource, scored_rows, signature, source_name
 
 RESAMPLES = 10_000
 _BATCH = 500  # resamples held in memory at once
@@ -51,10 +51,16 @@ class FileComparison(TypedDict):
 
 
 def compare_files(
-    gold: Source, first: Source, second: Source, *, hyphenation: bool = False, encoding: str = "utf-8"
+    gold: RowSource,
+    first: RowSource,
+    second: RowSource,
+    *,
+    hyphenation: bool = False,
+    encoding: str = "utf-8",
+    lemma_column: str | None = None,
 ) -> FileComparison:
     """Both accuracies under the default rules, and the second minus the first with its 95% interval and p-value."""
-    answers, guesses = scored_rows(gold, [first, second], DEFAULT, hyphenation, encoding)
+    answers, guesses = scored_rows(gold, [first, second], DEFAULT, Reader(hyphenation, encoding, lemma_column))
     one, two = (match(answers, rows, DEFAULT) for rows in guesses)
     one.warn(source_name(first, "The first predictions"))
     two.warn(source_name(second, "The second predictions"))

@@ -1,45 +1,72 @@
 """Who may be compared with whom, and how they stand."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from statistics import fmean, stdev
+from functools import cache, cached_property
+from statistics import fmean
 from typing import NamedTuple
 
-from reinflect.catalog.languages import language_code
 from reinflect.catalog.tasks import catalogue
-from reinflect.evaluation.official import RULES, average
 from reinflect.experiments.results import STANDARD
-from reinflect.reports.entries import Entry, Figure
+from reinflect.reports.contenders import Grid, Named, Runs, Seeds, any_entry, choose_on_dev, name_runs
+from reinflect.reports.differences import Difference, Pair, can_conclude, differences, shared_seeds, task_weights
+from reinflect.reports.entries import PublishedFigure, RunEntry, pattern_of
 from reinflect.system import DEFAULT_SYSTEM
 
 OURS, RECORDS = "our run", "record of each language"
-_SIZES = ("low", "small", "medium", "large", "high")
+DOUBTFUL = "‡"
+UNDOUBTED_RECORDS = f"{RECORDS} without {DOUBTFUL}"
 
-Seeds = list[Entry]
-"""One contender's runs on one task."""
+Measure = Callable[[RunEntry], float | None]
 
 
-class Score(NamedTuple):
+class Mean(NamedTuple):
     """A mean over seeds, with their standard deviation if there are several."""
 
     mean: float
     spread: float | None = None
 
 
-def over_seeds(values: Sequence[float]) -> Score:
-    return Score(fmean(values), stdev(values) if len(values) > 1 else None)
+def _spread(values: Sequence[float]) -> float | None:
+    if len(values) < 2:
+        return None
+    mean = fmean(values)
+    return (sum((value - mean) * (value - mean) for value in values) / (len(values) - 1)) ** 0.5
 
 
-def score(seeds: Seeds, metric: str = "form_accuracy") -> Score | None:
-    values = [value for entry in seeds if (value := getattr(entry, metric)) is not None]
-    return over_seeds(values) if values else None
+def score(seeds: Seeds, measure: Measure) -> Mean | None:
+    values = [value for entry in seeds if (value := measure(entry)) is not None]
+    return Mean(fmean(values), _spread(values)) if values else None
 
 
-def accuracy(seeds: Seeds) -> Score:
-    """Form accuracy, which every entry of a board has."""
-    return over_seeds([entry.form_accuracy or 0.0 for entry in seeds])
+def accuracy(seeds: Seeds) -> Mean:
+    values = [entry.accuracy for entry in seeds]
+    return Mean(fmean(values), _spread(values))
+
+
+def dev_accuracy(entry: RunEntry) -> float | None:
+    return entry.dev_accuracy
+
+
+def average(runs: Runs, measure: Measure = lambda entry: entry.accuracy) -> Mean:
+    """The edition's average over tasks. The spread is over the seeds that were run on every task."""
+    weights = task_weights(runs)
+    mean, by_seed = 0.0, dict.fromkeys(shared_seeds(runs), 0.0)
+    for task, seeds in runs.items():
+        for entry in seeds:
+            points = weights[task] * (measure(entry) or 0.0)
+            mean += points / len(seeds)
+            if entry.seed in by_seed:
+                by_seed[entry.seed] += points
+    return Mean(mean, _spread(list(by_seed.values())))
+
+
+def dev_average(runs: Runs) -> Mean | None:
+    """Only if every run has a dev score. Tasks weigh as they do on test."""
+    if any(entry.dev_accuracy is None for seeds in runs.values() for entry in seeds):
+        return None
+    return average(runs, dev_accuracy)
 
 
 class Standing(NamedTuple):
@@ -47,155 +74,191 @@ class Standing(NamedTuple):
 
     system: str
     origin: str
-    score: Score
+    score: Mean
+    doubtful: bool = False  # it rests on a figure that may belong to another track
 
 
-def _pattern(task: str) -> str:
-    """The name with a star for its language."""
-    edition, _, rest = task.partition("/")
-    return "/".join([edition, "*", *rest.split("/")[1:]])
-
-
-def language_of(task: str) -> str:
-    return task.split("/")[1]
+@cache
+def _edition(name: str) -> dict[str, frozenset[str]]:
+    """The catalogue's tasks of each pattern, in the order of the edition's task file."""
+    tasks = defaultdict(list)
+    for task in catalogue(name):
+        tasks[pattern_of(task.name)].append(task.name)
+    return {pattern: frozenset(names) for pattern, names in tasks.items()}
 
 
 @dataclass(frozen=True)
 class Board:
-    """The runs of one edition, size, track and split: everything that may share a ranking."""
+    """The runs of one edition, size, track and split: everything that may share a ranking.
+
+    A task that is not averaged with others is a board by itself, with its name for a pattern.
+    """
 
     pattern: str
+    train_size: int
     track: str
     split: str
-    runs: dict[str, dict[str, Seeds]]  # by contender, then by task
-    figures: list[Figure]  # the form accuracies that others reached under the same terms
+    runs: dict[str, Runs]  # by contender
+    figures: list[PublishedFigure]  # the form accuracies that others reached under the same terms
+
+    @property
+    def single(self) -> bool:
+        return self.pattern in self.tasks
 
     @property
     def edition(self) -> str:
-        return self.pattern.partition("/")[0]
+        return self.pattern if self.single else self.pattern.partition("/")[0]
 
     @property
     def size(self) -> str:
-        return self.pattern.partition("*")[2].lstrip("/")
+        return "" if self.single else self.pattern.partition("*")[2].lstrip("/")
 
     @property
     def terms(self) -> list[str]:
         """What sets the board apart from the standard track on the test set."""
-        return [f"{self.track} track"] * (self.track != STANDARD) + [f"{self.split} set"] * (self.split != "test")
+        terms = [] if self.track == STANDARD else [f"{self.track} track"]
+        return terms if self.split == "test" else [*terms, f"{self.split} set"]
 
     @property
     def title(self) -> str:
-        return ", ".join(filter(None, [self.edition, self.size, *self.terms]))
+        sample = f"{self.train_size:,} rows" if self.train_size else ""
+        return ", ".join(filter(None, [self.edition, self.size, sample, *self.terms]))
+
+    @cached_property
+    def tasks(self) -> Runs:
+        """Each task that anyone has run, with one contender's seeds for its facts, such as the number of items."""
+        return dict(sorted({task: seeds for runs in self.runs.values() for task, seeds in runs.items()}.items()))
 
     @property
-    def tasks(self) -> list[str]:
-        return sorted({task for tasks in self.runs.values() for task in tasks})
-
-    @cached_property
     def whole(self) -> frozenset[str]:
         """The tasks that the published averages cover. Empty for an edition that is not in the catalogue."""
-        return frozenset(task.name for task in catalogue(self.edition) if _pattern(task.name) == self.pattern)
+        return frozenset() if self.single else _edition(self.edition).get(self.pattern, frozenset())
 
     @cached_property
-    def records(self) -> dict[str, Figure]:
+    def records(self) -> dict[str, PublishedFigure]:
         """The best figure of each task, and of the pattern. A rerun baseline is no record."""
-        contest = (figure for figure in self.figures if figure.origin != "rerun")
-        return {figure.task: figure for figure in sorted(contest, key=lambda figure: figure.value)}
+        return _best(self.figures)
 
     @cached_property
-    def rules(self) -> str | None:
-        first = next(seeds[0] for tasks in self.runs.values() for seeds in tasks.values())
-        name = first.signature.removeprefix("rules:").partition("|")[0]
-        return name if name in RULES else None
+    def undoubted_records(self) -> dict[str, PublishedFigure]:
+        return _best(figure for figure in self.figures if not figure.doubt)
 
     def coverages(self) -> list[frozenset[str]]:
         """Each set of tasks that some contender has run, and the whole edition; largest first."""
-        found = {frozenset(tasks) for tasks in self.runs.values()}
+        found = {frozenset(runs) for runs in self.runs.values()}
         if self.whole and self.pattern in self.records:
             found.add(self.whole)
         return sorted(found, key=lambda tasks: (-len(tasks), sorted(tasks)))
 
+    def widest(self, leader: str) -> frozenset[str]:
+        """The tasks of the leader, or without it those of the contender that has run most."""
+        return frozenset(self.runs.get(leader) or max(self.runs.values(), key=len))
+
+    def entrants(self, tasks: Collection[str]) -> dict[str, Runs]:
+        """The runs on exactly these tasks of each contender that has run them all."""
+        complete = {name: runs for name, runs in self.runs.items() if all(task in runs for task in tasks)}
+        return {name: {task: runs[task] for task in sorted(tasks)} for name, runs in complete.items()}
+
     def standings(self, tasks: frozenset[str]) -> list[Standing]:
         """The average over exactly these tasks of everyone who has a score for all of them, best first."""
-        rows = [
-            Standing(contender, OURS, self._average([runs[task] for task in sorted(tasks)]))
-            for contender, runs in self.runs.items()
-            if tasks <= runs.keys()
-        ]
+        rows = [Standing(contender, OURS, average(runs)) for contender, runs in self.entrants(tasks).items()]
         if tasks == self.whole:
-            rows += [Standing(f.system, f.origin, Score(f.value)) for f in self.figures if f.task == self.pattern]
-        elif tasks <= self.records.keys():
-            first, *others = records = [self.records[task] for task in sorted(tasks)]
-            holder = (RECORDS, "published") if others else (first.system, first.origin)
-            rows.append(Standing(*holder, Score(fmean(record.value for record in records))))
-        return sorted(rows, key=lambda row: (-row.score.mean, row.system))
+            averages = (figure for figure in self.figures if figure.task == self.pattern)
+            rows += [Standing(figure.system, figure.origin, Mean(figure.value)) for figure in averages]
+        return sorted([*rows, *self.record_means(tasks)], key=lambda row: (-row.score.mean, row.system))
 
-    def _average(self, cells: Sequence[Seeds]) -> Score:
-        """The edition's average. The spread is over the seeds that were run on every task."""
+    def record_means(self, tasks: Collection[str]) -> list[Standing]:
+        """The average of these tasks' records, if each has one; and if any is doubtful, that of the others too."""
+        if not all(task in self.records and task in self.tasks for task in tasks):
+            return []
+        weights = task_weights({task: self.tasks[task] for task in sorted(tasks)})
+        choices = {RECORDS: self.records}
+        if any(self.records[task].doubt for task in tasks) and all(task in self.undoubted_records for task in tasks):
+            choices[UNDOUBTED_RECORDS] = self.undoubted_records
+        rows = []
+        for name, records in choices.items():
+            first, *others = figures = [records[task] for task in weights]
+            mean = sum(weights[figure.task] * figure.value for figure in figures)
+            system, origin = (name, "published") if others else (first.system, first.origin)
+            rows.append(Standing(system, origin, Mean(mean), any(figure.doubt for figure in figures)))
+        return rows
 
-        def of(chosen: Iterable[Seeds]) -> float:
-            scores = [
-                {"items": s[0].items, "correct": fmean(e.correct for e in s), "form_accuracy": accuracy(s).mean}
-                for s in chosen
-            ]
-            return average(scores, self.rules)
+    def against_best(self, tasks: frozenset[str]) -> dict[str, Difference]:
+        """How each of our contenders differs from our best on these tasks, where the runs can tell."""
+        if tasks not in self._tested:
+            entrants = self.entrants(tasks)
+            best = min(entrants, key=lambda name: (-average(entrants[name]).mean, name), default="")
+            pairs = [Pair((best, name), (entrants[best], runs)) for name, runs in entrants.items() if name != best]
+            self._tested[tasks] = {found["second"]: found for found in differences([*filter(can_conclude, pairs)])}
+        return self._tested[tasks]
 
-        shared = sorted(set.intersection(*({entry.seed for entry in seeds} for seeds in cells)))
-        by_seed = [of([entry for entry in seeds if entry.seed == seed] for seeds in cells) for seed in shared]
-        return Score(of(cells), stdev(by_seed) if len(by_seed) > 1 else None)
+    @cached_property
+    def _tested(self) -> dict[frozenset[str], dict[str, Difference]]:
+        return {}
+
+
+def _best(figures: Iterable[PublishedFigure]) -> dict[str, PublishedFigure]:
+    contest = (figure for figure in figures if figure.origin != "rerun")
+    return {figure.task: figure for figure in sorted(contest, key=lambda figure: (figure.value, not figure.doubt))}
 
 
 @dataclass(frozen=True)
 class Standings:
     """Every run, sorted into what can be ranked."""
 
-    boards: list[Board]
-    singles: list[Seeds]  # on tasks that belong to no edition: the papers', the starters, a user's own
-    set_aside: list[Entry]  # scored against other gold, or by another scorer, than their task's latest run
-    figures: list[Figure]
+    boards: list[Board]  # of editions
+    singles: list[Board]  # of tasks that belong to none: the papers', the starters, a user's own
+    grids: list[Grid]
+    set_aside: list[Named]  # scored against other gold, or by another scorer, than their task's latest run
+    figures: list[PublishedFigure]
 
-    @property
+    @cached_property
     def leader(self) -> str:
         """The contender that the summaries follow: our model if it is on a board, or else the one with most runs."""
-        counts: defaultdict[str, int] = defaultdict(int)
+        counts: Counter[str] = Counter()
         for board in self.boards:
-            for contender, runs in board.runs.items():
-                counts[contender] += len(runs)
+            counts.update({contender: len(runs) for contender, runs in board.runs.items()})
         return max(counts, key=lambda name: (name == DEFAULT_SYSTEM, counts[name]), default="")
 
 
-def _in_edition(entry: Entry) -> bool:
-    """The papers' tasks are named for their language, as in `romanian/verbs`, and are not averaged."""
-    edition, _, rest = entry.task.partition("/")
-    return bool(rest) and entry.form_accuracy is not None and edition == language_code(edition) != "starter"
-
-
 def _order(board: Board) -> tuple:
+    """By year, then by size: as a number, as the edition's task file lists it, or by the rows trained on."""
     year = "".join(filter(str.isdigit, board.edition))[:4]
-    return year, board.edition, board.terms, _SIZES.index(board.size) if board.size in _SIZES else -1, board.size
+    listed = [] if board.single else list(_edition(board.edition))
+    if board.size.isdecimal():
+        size = int(board.size)
+    elif board.pattern in listed:
+        size = listed.index(board.pattern)
+    else:
+        size = 0 if board.single else any_entry(board.tasks).train_rows
+    return year, board.edition, board.terms, size, board.size, not board.train_size, board.train_size
 
 
-def rank(entries: Sequence[Entry], figures: list[Figure]) -> Standings:
-    """Sort runs into boards. On each task only the signature of its latest run is ranked."""
-    current = {(entry.task, entry.split): entry.signature for entry in sorted(entries, key=lambda e: e.finished)}
-    cells: defaultdict[tuple[str, ...], Seeds] = defaultdict(list)
-    set_aside = []
-    for entry in entries:
-        if entry.signature == current[entry.task, entry.split]:
-            cells[entry.task, entry.contender, entry.track, entry.split].append(entry)
-        else:
-            set_aside.append(entry)
-
-    grouped: defaultdict[tuple[str, str, str], dict[str, dict[str, Seeds]]] = defaultdict(dict)
-    singles = []
-    for (task, contender, track, split), seeds in sorted(cells.items()):
-        if _in_edition(seeds[0]):
-            grouped[_pattern(task), track, split].setdefault(contender, {})[task] = seeds
-        else:
-            singles.append(seeds)
+def boards_of(named: Iterable[Named], figures: Iterable[PublishedFigure] = ()) -> list[Board]:
+    grouped: defaultdict[tuple[str, int, str, str], defaultdict[str, Runs]] = defaultdict(lambda: defaultdict(dict))
+    for contender, entry in sorted(named, key=lambda run: (run.contender, run.entry.task, run.entry.seed)):
+        grouped[entry.scope, entry.train_size, entry.track, entry.split][contender].setdefault(entry.task, []).append(
+            entry
+        )
     theirs = defaultdict(list)
     for figure in figures:
         if figure.metric == "form_accuracy":
-            theirs[_pattern(figure.task), figure.track, "test"].append(figure)
-    boards = [Board(*key, dict(sorted(runs.items())), theirs[key]) for key, runs in grouped.items()]
-    return Standings(sorted(boards, key=_order), singles, set_aside, figures)
+            for pattern in {pattern_of(figure.task), figure.task}:
+                theirs[pattern, 0, figure.track, "test"].append(figure)
+    return sorted((Board(*key, dict(runs), theirs[key]) for key, runs in grouped.items()), key=_order)
+
+
+def rank(entries: Iterable[RunEntry], figures: list[PublishedFigure]) -> Standings:
+    """Sort runs into boards. On each task only the signature of its latest run is ranked."""
+    signatures: dict[tuple[str, str], str] = {}
+    ranked, set_aside = [], []
+    for run in name_runs(entries):
+        if run.entry.signature == signatures.setdefault((run.entry.task, run.entry.split), run.entry.signature):
+            ranked.append(run)
+        else:
+            set_aside.append(run)
+    shown, grids = choose_on_dev(ranked)
+    boards = boards_of(shown, figures)
+    singles = sorted((board for board in boards if board.single), key=lambda board: board.pattern)
+    set_aside.sort(key=lambda run: (run.entry.task, run.contender, run.entry.seed))
+    return Standings([board for board in boards if not board.single], singles, grids, set_aside, figures)

@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 
 from reinflect.evaluation.significance import compare_files as compare
+from reinflect.evaluation.variation import Points, holm, over_units_and_seeds
 
 
 def rows(lemmas, slots, wrong=0):
@@ -34,3 +36,19 @@ def test_the_command_lists_the_items_that_differ(cli, tmp_path):
     done = cli("compare", tmp_path / "gold", tmp_path / "one", tmp_path / "two")
     assert "Difference  +50.00" in done.out and "not significant" in done.out
     assert done.out.splitlines()[-1].split() == ["luz", "N;PL", "luces", "luzes", "luces", "second"]
+
+
+def test_holms_correction():
+    assert holm([0.04, 0.01, 0.03, 0.005, 0.9]) == pytest.approx([0.09, 0.04, 0.09, 0.025, 0.9])
+
+
+@pytest.mark.parametrize("luck", [0, 1], ids=["luck by language", "luck in all languages too"])
+@pytest.mark.parametrize("units", [5, 103])
+def test_equal_systems_are_called_different_about_one_time_in_twenty(units, luck):
+    chance, weights, alarms = np.random.default_rng(1), np.full(units, 1 / units), 0
+    for _ in range(600):
+        scores = chance.normal(size=(2, units, 3)) + chance.normal(size=(2, units, 1))
+        scores += luck * chance.normal(size=(2, 1, 3))
+        first, second = (Points(system.mean(axis=1), system) for system in scores / units)
+        alarms += over_units_and_seeds(first, second, weights).p_value(second.mean.sum() - first.mean.sum()) < 0.05
+    assert 0.02 < alarms / 600 < 0.08

@@ -8,6 +8,8 @@ from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 
+from reinflect.core.files import bundled
+
 pytestmark = pytest.mark.slow
 
 MARKUP = "</script><b onclick='x'>50%_x</b>"
@@ -57,14 +59,28 @@ def test_columns_sort_as_numbers_with_empty_cells_last(page):
     assert column(table, 1) == ["romanian", "german", "spanish", "arabic"]
 
 
+def test_the_projects_page_opens_on_a_summary_that_fits_a_laptops_screen(browser):
+    browser.execute_cdp_cmd(
+        "Emulation.setDeviceMetricsOverride", {"width": 1366, "height": 700, "deviceScaleFactor": 1, "mobile": False}
+    )
+    browser.get((bundled("leaderboards") / "leaderboard.html").as_uri())
+    summary = browser.find_element(By.ID, "summary")
+    assert "conll2018, low" in summary.text
+    assert summary.rect["y"] + summary.rect["height"] <= 700
+    table, frame = summary.find_element(By.TAG_NAME, "table"), summary.find_element(By.CLASS_NAME, "scroll")
+    assert table.rect["height"] <= frame.rect["height"] + 1 and table.rect["width"] <= frame.rect["width"] + 1
+
+
 def test_a_run_shows_its_curves_worst_slots_and_searchable_errors(page):
+    runs = Select(page.find_element(By.ID, "run"))
+    runs.select_by_visible_text("conll2018/romanian/low, transducer, seed 1")
     assert len(page.find_elements(By.CSS_SELECTOR, "#curves polyline")) == 4
     assert column(page.find_element(By.ID, "slots"), 1) == ["<i>", "N;PL"]
     errors, search = page.find_element(By.ID, "errors"), page.find_element(By.ID, "search")
     assert column(errors, 4) == ["purtez", MARKUP]
     search.send_keys("PORT 1;sg")
     assert column(errors, 1) == ["purta"]
-    Select(page.find_element(By.ID, "run")).select_by_index(1)
+    runs.select_by_visible_text("conll2018/spanish/low, transducer, seed 1")
     assert page.find_element(By.ID, "count").text == "0 of 1000; 3 more are in errors.tsv"
     assert page.find_elements(By.CSS_SELECTOR, "#curves svg") == []
 
@@ -73,4 +89,4 @@ def test_the_page_stands_alone_and_names_stay_text(page):
     assert page.execute_script("return [...document.images].map(image => image.naturalWidth > 0)") == [True, True]
     assert page.execute_script("return performance.getEntriesByType('resource').length") == 0
     assert page.find_elements(By.CSS_SELECTOR, "b, i") == []
-    assert MARKUP in page.find_element(By.TAG_NAME, "table").text
+    assert MARKUP in page.find_element(By.XPATH, "//h3[.='conll2018, low']/following::table").text

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reinflect.cli.common import AsJson, Encoding
+from reinflect.cli.common import AsJson, Encoding, LemmaColumn
 from reinflect.cli.scores import Gold, Hyphenation, counted, figure
 from reinflect.core.columns import aligned
 from reinflect.core.errors import ReinflectError
@@ -46,6 +46,7 @@ def evaluate(
     hyphenation: Hyphenation = False,
     as_json: AsJson = False,
     encoding: Encoding = "utf-8",
+    lemma_column: LemmaColumn = None,
 ) -> None:
     """Score predictions against gold. With --rules, both can be folders of that edition's files."""
     from reinflect.evaluation import scoring
@@ -56,13 +57,22 @@ def evaluate(
         raise ReinflectError("Only one of the files can be standard input.")
     digits = find_rules(rules).digits or 2
     if Path(gold).is_dir() or Path(predicted).is_dir():
-        if train or given or hyphenation:
-            raise ReinflectError("--train, --given and --hyphenation go with two files, not with folders.")
+        if train or given or hyphenation or lemma_column:
+            raise ReinflectError(
+                "--train, --given, --hyphenation and --lemma-column go with two files, not with folders."
+            )
         folders = evaluate_folders(Path(gold), Path(predicted), rules, encoding)
         print(json.dumps(folders, ensure_ascii=False, indent=1) if as_json else _folder_report(folders, digits))
         return
     scores = scoring.evaluate(
-        gold, predicted, rules=rules, train=train, given=given or (), hyphenation=hyphenation, encoding=encoding
+        gold,
+        predicted,
+        rules=rules,
+        train=train,
+        given=given or (),
+        hyphenation=hyphenation,
+        encoding=encoding,
+        lemma_column=lemma_column,
     )
     print(json.dumps(scores, ensure_ascii=False, indent=1) if as_json else _report(scores, digits))
 

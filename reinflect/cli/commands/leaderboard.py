@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from reinflect.core.errors import ReinflectError
-from reinflect.core.files import bundled
+from reinflect.cli.common import Force
 
 log = logging.getLogger(__name__)
 
@@ -28,27 +27,18 @@ def leaderboard(
             "They hold no test item, so they can be published.",
         ),
     ] = None,
+    replace: Annotated[
+        bool,
+        typer.Option(
+            "--replace", help="With --merge: drop stored rows with a new run's task, settings and seed, not keep both."
+        ),
+    ] = False,
+    force: Force = False,
 ) -> None:
-    """Rank runs beside the published systems, in Markdown, CSV, LaTeX and HTML."""
-    from reinflect.reports import entries, formats, report, tables
+    """Rank runs beside the published systems and analyse them, in Markdown, CSV, LaTeX and HTML."""
+    from reinflect.reports import report
 
-    if merge and out:
-        raise ReinflectError("--merge writes into its own folder; leave out --out.")
-    if merge:
-        standings, out = report.merge(runs, merge), merge
-    else:
-        if runs or Path("runs").is_dir():
-            runs = runs or Path("runs")
-            out = out or runs / "leaderboard"
-            found, inspections = report.read_runs(runs, inspect=True)
-        else:
-            log.info("There is no ./runs, so these are the project's own results.")
-            found, inspections = entries.read_store(bundled("leaderboards")), []
-        if out and (out / entries.STORE).exists():
-            raise ReinflectError(f"{out} holds stored results, whose tables this would replace. Use --merge {out}.")
-        standings = report.standings_of(found)
-        if out:
-            report.render(standings, out, inspections)
-    print(formats.markdown(tables.summary(standings)), end="")
-    if out:
-        log.info(f"Wrote {out / 'leaderboard.html'}, and beside it the same in Markdown, CSV and LaTeX.")
+    board = report.leaderboard(runs, out, merge=merge, replace=replace, force=force)
+    print(board, end="")
+    if board.folder:
+        log.info(f"Wrote {board.folder / 'leaderboard.html'}, and beside it the same in Markdown, CSV and LaTeX.")
