@@ -95,8 +95,8 @@ def count_privately(rows: Sequence[Row]) -> Statistics:
     words = {word for lemma, form, _ in rows for word in (lemma, form)}
     rules = defaultdict(list)
     for (slot, rule), own in sorted(stems.items()):
-        starts, ends = {stem[:_SHORTEST_STEM] for stem in own}, {stem[-_SHORTEST_STEM:] for stem in own}
-        if min(len(starts), len(ends)) >= _FEWEST_STEMS and words.isdisjoint(" ".join(rule).split()):
+        one_root = len({stem[0] for stem in own}) == 1 or len({stem[-1] for stem in own}) == 1  # hacer, deshacer
+        if len(own) >= _FEWEST_STEMS and not one_root and words.isdisjoint(" ".join(rule).split()):
             rules[slot].append((*rule, len(own)))
     return Statistics(dict(rules), {})
 

@@ -30,9 +30,12 @@ class StoredSystem:
     def check(self) -> None:
         """Refuse a file whose system would have to be imported from a path that the user did not give."""
         name = system_name(self.stored)
-        if ":" in name and not self.named:
+        kind, _, own = name.rpartition(":")
+        if kind == "program" and not self.named:
+            raise ReinflectError(f"{self.stored.path} is a model of the program {own}. Name it: --system {own}.toml.")
+        if kind and not self.named:
             raise ReinflectError(
-                f"{self.stored.path} is a model of your own class {name.rpartition(':')[2]}. Say where that is, with "
+                f"{self.stored.path} is a model of your own class {own}. Say where that is, with "
                 "--system PATH.py:CLASS, or with system= in Python."
             )
 

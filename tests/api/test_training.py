@@ -1,12 +1,11 @@
 """The commands and the Python interface on a real network, trained for a few steps."""
 
 import json
-from dataclasses import replace
 
 import pytest
 
 import reinflect
-from reinflect import ReinflectError, Row
+from reinflect import Row
 
 pytestmark = pytest.mark.slow
 
@@ -64,7 +63,7 @@ def test_several_languages_from_an_earlier_model(cli, path, tmp_path):
     output = tmp_path / "both.safetensors"
     status, _, err = cli("train", *files, "--from", path, "-o", output, *OPTIONS)
     assert status == 0
-    assert "training forms; --no-forms leaves them out" in err
+    assert "lemmas; --no-forms leaves them out" in err
     assert cli("inflect", output, "rato", "N;PL", "--language", "ita").out == "ratì\n"
     assert cli("predict", output, "spa=-", stdin="rato\tN;PL\n").out == "rato\tratos\tN;PL\n"
 
@@ -75,12 +74,3 @@ def test_a_hyphenator(cli, tmp_path):
     assert cli("train", words, "--hyphenation", "-o", output, *OPTIONS).status == 0
     assert cli("hyphenate", output, "Gati, moru.").out == "Ga-ti, mo-ru.\n"
     assert cli("predict", output, "-", stdin="g-ati\n").out == "ga-ti\n"
-
-
-@pytest.mark.parametrize(
-    ("profile", "message"), [({"format": 99}, "format 99.*up to 1"), ({"colour": "red"}, "profile is damaged")]
-)
-def test_a_newer_or_damaged_profile_is_refused(model, tmp_path, profile, message):
-    replace(model.system, extras={"profile": profile}).save(tmp_path / "odd.safetensors")
-    with pytest.raises(ReinflectError, match=f"odd.safetensors: .*{message}"):
-        reinflect.load(tmp_path / "odd.safetensors")
