@@ -16,12 +16,16 @@ if TYPE_CHECKING:
     from reinflect.experiments.interface import run as run
     from reinflect.experiments.records import results as results
     from reinflect.formats.reading import read as read
+    from reinflect.reports.comparison import compare as compare
+    from reinflect.reports.report import leaderboard as leaderboard
 
 _HOMES = {
     "Model": "api.model:Model",
     "ReinflectError": "core.errors:ReinflectError",
     "Row": "core.rows:Row",
+    "compare": "reports.comparison:compare",
     "evaluate": "evaluation.scoring:evaluate",
+    "leaderboard": "reports.report:leaderboard",
     "load": "api.loading:load",
     "read": "formats.reading:read",
     "results": "experiments.records:results",
@@ -29,7 +33,20 @@ _HOMES = {
     "task": "catalog.tasks:find_task",
     "train": "api.training:train",
 }
-__all__ = ["Model", "ReinflectError", "Row", "evaluate", "load", "read", "results", "run", "task", "train"]
+__all__ = [
+    "Model",
+    "ReinflectError",
+    "Row",
+    "compare",
+    "evaluate",
+    "leaderboard",
+    "load",
+    "read",
+    "results",
+    "run",
+    "task",
+    "train",
+]
 
 
 def __getattr__(name: str) -> Any:
