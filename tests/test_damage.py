@@ -105,7 +105,7 @@ READERS = {
     "slurm": Reader(
         "queue.toml",
         'cluster = "local"\nname = "sweep"\ntimeout_min = 60\nmem_gb = 4\nslurm_setup = ["true"]\n',
-        lambda path: cluster._executor(path, Path("logs")),
+        lambda path: cluster._open_queue(path, Path("logs")),
     ),
     "unimorph": source("unimorph", ROWS, "xyz.xz", lambda content: lzma.compress(content, preset=0)),
     "durrett": source("durrett-finnish", "talo\tcase=genative:number=plural\ttalojen\n"),

@@ -90,4 +90,4 @@ def _diagnosis(tags: str, support: Mapping[tuple[str, str], int]) -> str:
     merged = ", or ".join(f"{' and '.join(sorted(twin, reverse=True))} ({DIMENSION[twin[0]]})" for twin in best)
     if support[best[0]] and len(best) == 1:
         return f"{merged} were merged: {absent} never occurs, and the forms differ as those features do elsewhere."
-    return f"{merged} may have been merged: {absent} never occur{'s' * (len(best) == 1)}."
+    return f"{merged} may have been merged: {absent} never {'occurs' if len(best) == 1 else 'occur'}."

@@ -16,6 +16,7 @@ class Entry(NamedTuple):
     raw: Row
     place: str  # `verbs.tsv:12` or `verbs.xlsx:Sheet1!C5`
     lemma_place: str
+    table: int = 0  # tells a sheet's homonyms apart
 
 
 class Finding(NamedTuple):
@@ -32,19 +33,19 @@ class Located(NamedTuple):
     sheet: Sheet | None = None
 
 
-def locate(path: str | Path, encoding: str = "utf-8", words: bool = False) -> Located:
+def locate(path: str | Path, encoding: str = "utf-8", words: bool = False, lemma_column: str | None = None) -> Located:
     """Read a file for checking. Blank cells and our own guesses give entries without a form."""
     name = file_name(path)
     if words:
         found = word_entries(name, lines(path, encoding))
         return Located(name, [Entry(row, row, f"{name}:{number}", f"{name}:{number}") for number, row in found])
-    source = open_source(path, encoding)
+    source = open_source(path, encoding, lemma_column=lemma_column)
     entries: list[Entry] = []
     if isinstance(source, Sheet):
         for cell in source.cells:
             place, lemma_place = f"{name}:{source.address(cell)}", f"{name}:{source.address(cell, lemma=True)}"
-            rows = cell.rows() if cell.state == "given" else [cell.query()]
-            entries += (Entry(row, cell.raw, place, lemma_place) for row in rows)
+            lemma, forms = source.query(cell).lemma, cell.forms if cell.state == "given" else [""]
+            entries += (Entry(Row(lemma, form, cell.tags), cell.raw, place, lemma_place, cell.table) for form in forms)
         return Located(name, entries, source)
     for number, cells, row in source.entries():
         place = f"{name}:{number}"

@@ -11,7 +11,10 @@ from reinflect.checks.entries import Entry, Finding, Located
 from reinflect.core.errors import suggest
 from reinflect.core.schema import DIMENSION, atoms, in_schema
 from reinflect.core.tables import Item, item, nfc
+from reinflect.formats.cells import DASH
+from reinflect.formats.conllu import is_universal
 from reinflect.formats.grids import conversion
+from reinflect.formats.sheets import Sheet
 
 
 class Kind(NamedTuple):
@@ -30,6 +33,8 @@ KINDS = {
     "feature": Kind("Features outside the UniMorph schema"),
     "repeat": Kind("Repeated rows"),
     "space": Kind("Stray spaces and invisible characters"),
+    "placeholder": Kind("Cells that are neither learnt nor filled", fault=False),
+    "homonyms": Kind("Lemmas with several tables", fault=False),
     "variants": Kind("Cells with variants", fault=False),
     "labels": Kind("Files with labels of their own", fault=False),
     "unlikely": Kind("Forms that a model finds least likely", fault=False),
@@ -42,17 +47,16 @@ def check_files(files: Sequence[Located]) -> list[Finding]:
     findings: list[Finding] = []
     earlier: dict[Item, str] = {}
     for file in files:
+        findings += _leaks(file, earlier)
         items: dict[Item, list[Entry]] = {}
         for entry in file.entries:
             if entry.row.form:
-                items.setdefault(item(entry.row), []).append(entry)
-        asked = {} if file.sheet else {item(entry.row): [entry] for entry in file.entries if not entry.row.form}
-        for key, entries in (asked | items).items():  # a covered test file leaks too
-            if key in earlier:
-                findings.append(Finding("leak", entries[0].place, f"{_slot(entries[0])} is also at {earlier[key]}"))
-            earlier.setdefault(key, entries[0].place)
+                lemma, bundle = item(entry.row)
+                items.setdefault((f"{lemma} {entry.table}", bundle), []).append(entry)
         findings += systematic_collisions(items)
         findings += (finding for entries in items.values() if len(entries) > 1 for finding in _crowded(entries))
+        if file.sheet:
+            findings += [*_homonyms(file.entries), *_placeholders(file.name, file.sheet)]
         findings += _damaged_cells(file)
         findings += _odd_features(file)
         findings += spelling.stray_spaces(file.entries)
@@ -64,6 +68,42 @@ def check_files(files: Sequence[Located]) -> list[Finding]:
 
 def _slot(entry: Entry) -> str:
     return f"{entry.row.lemma} {entry.row.tags}".strip()
+
+
+def _leaks(file: Located, earlier: dict[Item, str]) -> Iterator[Finding]:
+    """The file's items that are in `earlier`, to which it adds its own. A covered test file leaks too."""
+    firsts: dict[Item, Entry] = {}
+    for entry in file.entries:
+        if entry.row.form or not file.sheet:
+            firsts.setdefault(item(entry.row), entry)
+    for key, entry in firsts.items():
+        if key in earlier:
+            yield Finding("leak", entry.place, f"{_slot(entry)} is also at {earlier[key]}")
+        earlier.setdefault(key, entry.place)
+
+
+def _homonyms(entries: Sequence[Entry]) -> Iterator[Finding]:
+    """The tables that have the lemma and the slots of an earlier one: homonyms, or else a table entered twice."""
+    tables: dict[int, list[Entry]] = {}
+    for entry in entries:
+        tables.setdefault(entry.table, []).append(entry)
+    earlier: dict[Item, list[Entry]] = {}
+    for table in tables.values():
+        first = earlier.setdefault(item(table[0].row), table)
+        if first is not table and table[0].row.lemma:
+            lemma, place = table[0].row.lemma, first[0].lemma_place
+            if [entry.row for entry in first] == [entry.row for entry in table]:
+                yield Finding("repeat", table[0].lemma_place, f"{lemma} has the same forms at {place}")
+            else:
+                yield Finding("homonyms", table[0].lemma_place, f"{lemma} is read as another word than at {place}")
+
+
+def _placeholders(name: str, sheet: Sheet) -> Iterator[Finding]:
+    for cell in sheet.cells:
+        text = cell.raw.form.strip()
+        if cell.state == "absent" and text not in ("", "#DEF#") and not DASH.fullmatch(text):
+            message = f"{text!r} is no form; write the bare form to have it learnt, or empty the cell to have it filled"
+            yield Finding("placeholder", f"{name}:{sheet.address(cell)}", message)
 
 
 def _crowded(entries: Sequence[Entry]) -> Iterator[Finding]:
@@ -95,6 +135,7 @@ def _damaged_cells(file: Located) -> Iterator[Finding]:
 def _odd_features(file: Located) -> Iterator[Finding]:
     """A finding a feature. A file that mostly has labels of its own gets one note instead."""
     bundles = Counter(entry.row.tags for entry in file.entries)
+    bundles = Counter({tags: count for tags, count in bundles.items() if not is_universal(tags)})
     first = {entry.row.tags: entry.place for entry in reversed(file.entries)}
     counts: Counter[str] = Counter()
     places: dict[str, str] = {}
@@ -111,4 +152,5 @@ def _odd_features(file: Located) -> Iterator[Finding]:
         return
     for atom in odd:
         near = suggest(atom, counts.keys() - odd) or suggest(atom, DIMENSION)
-        yield Finding("feature", places[atom], f"{atom!r}, in {counts[atom]:,} row{'s' * (counts[atom] > 1)}.{near}")
+        rows = "1 row" if counts[atom] == 1 else f"{counts[atom]:,} rows"
+        yield Finding("feature", places[atom], f"{atom!r}, in {rows}.{near}")

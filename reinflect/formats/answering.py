@@ -1,96 +1,83 @@
 """Answering a file of lemmas and tags in the file's own layout."""
 
-from collections.abc import Callable, Iterable, Sequence
+import logging
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple
 
 from reinflect.core.batches import batches
-from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import Row
-from reinflect.formats.filling import write_sheet
+from reinflect.formats.cells import Cell
+from reinflect.formats.filling import check_output, write_sheet
 from reinflect.formats.grids import Dialect, Filling, Grid, escaped
+from reinflect.formats.guesses import Provenance
 from reinflect.formats.layout import Layout
 from reinflect.formats.reading import open_source, word_entries
 from reinflect.formats.sheets import Sheet
-from reinflect.formats.text import file_name, is_workbook, lines
-from reinflect.formats.writing import tab_line, text_output
+from reinflect.formats.text import file_name, is_workbook, lines, suffix
+from reinflect.formats.writing import WriteRows, is_standard_output, row_output
 
-Candidates = Sequence[tuple[str, float]]
-Answer = Callable[[list[Row]], Sequence[Candidates]]
-"""Gives each of a batch of rows its forms with their probabilities, best first."""
-
-Check = Callable[[Row], object]
+log = logging.getLogger(__name__)
 
 
-def answer_file(
+class Reply(NamedTuple):
+    """A row's forms with their probabilities, best first, or else the reason why it has none."""
+
+    candidates: Sequence[tuple[str, float]]
+    reason: str = ""
+
+
+Answer = Callable[[list[Row], Sequence[Row]], Sequence[Reply]]
+"""Replies to a batch of rows, given what a sheet attests of their lemmas: forms, and rows of `core.evidence`."""
+
+
+class _Query(NamedTuple):
+    line: int
+    cells: list[str]
+    column: int  # of the form
+    row: Row
+
+
+def answer_rows(
     path: str | Path,
     output: str | Path | None,
     answer: Answer,
     *,
     encoding: str = "utf-8",
+    lemma_column: str | None = None,
     ranked: bool = False,
     words: bool = False,
-    check: Check | None = None,
-) -> None:
+    force: bool = False,
+) -> list[str]:
     """Write `path` to `output` (None is standard output) with the forms that `answer` gives, a batch at a time.
 
-    `answer` never sees the forms that the file holds. `ranked` writes a row a candidate, with rank and probability as
-    two more columns. `words` reads and writes a word list. `check` sees each row first, and a `ReinflectError` that
-    it raises gets the row's place.
+    Tab-separated rows are all answered anew, and `answer` never sees their forms; a sheet's filled cells stay.
+    `ranked` writes a row a candidate, with rank and probability as two more columns. `words` reads and writes a word
+    list. Returns the place and reason of each row that got no form.
     """
+    name = file_name(path)
     if words:
-        entries = word_entries(file_name(path), lines(path, encoding))
-        with text_output(output) as file:
-            _stream((([""], 0, row) for _, row in entries), file, answer, ranked)
-        return
-    source = open_source(path, encoding)
+        queries = (_Query(number, [""], 0, row) for number, row in word_entries(name, lines(path, encoding)))
+        with row_output(output, force) as write:
+            return _stream(name, queries, write, answer, ranked)
+    source = open_source(path, encoding, lemma_column=lemma_column)
     if isinstance(source, Sheet):
-        _answer_sheet(source, output, answer, ranked, check)
-        return
-    with text_output(output) as file:
+        return _answer_sheet(source, output, answer, ranked, force)
+    with row_output(output, force) as write:
         if source.header:
             header, column = _with_form_column(source.header, source.layout)
             header[column] = header[column] or "form"
-            file.write(tab_line(header + ["rank", "probability"] * ranked))
-        queries = (
-            (*_with_form_column(cells, source.layout), _checked(row, check, source.name, number))
-            for number, cells, row in source.entries()
-        )
-        _stream(queries, file, answer, ranked)
-
-
-def _checked(row: Row, check: Check | None, name: str, place: int | str) -> Row:
-    try:
-        if check:
-            check(row)
-    except ReinflectError as error:
-        raise ReinflectError(f"{name}:{place}: {error}") from error
-    return row
-
-
-def _answer_sheet(sheet: Sheet, output: str | Path | None, answer: Answer, ranked: bool, check: Check | None) -> None:
-    """Fill every cell but those with a dash. Answers that the sheet has no room for come as lemma, form and tags."""
-    sheet.report_converted()
-    cells = [cell for cell in sheet.cells if cell.state != "absent"]
-    queries = (_checked(cell.query(), check, file_name(sheet.path), sheet.address(cell)) for cell in cells)
-    answers = [found for batch in batches(queries) for found in answer(batch)]
-    answered = list(zip(cells, answers, strict=True))
-    same_kind = sheet.dialect or (output and is_workbook(output))
-    if same_kind and not ranked and all(cell.column is not None for cell in cells):
-        write_sheet(sheet, output, {cell: Filling(found[0][0]) for cell, found in answered})
-        return
-    rows = [row for cell, found in answered for row in _answered(list(cell.query()), 1, found, ranked)]
-    if Path(output).suffix.lower() in (".csv", ".xlsx") if output and str(output) != "-" else sheet.dialect:
-        rows, dialect = [[escaped(text) for text in row] for row in rows], sheet.dialect or Dialect()
-    else:
-        dialect = Dialect("\t", literal=True)
-    write_sheet(replace(sheet, grids=[Grid(rows)], dialect=dialect), output, {})
+            write([[*header, "rank", "probability"] if ranked else header])
+        layout = replace(source.layout, count=None, segmented=False) if ranked else source.layout
+        queries = (_Query(number, *_with_form_column(cells, layout), row) for number, cells, row in source.entries())
+        return _stream(name, queries, write, answer, ranked)
 
 
 def _with_form_column(cells: Sequence[str], layout: Layout) -> tuple[list[str], int]:
     """A copy of a row's cells that has a column for the form, and that column."""
-    width = layout.width if layout.headed else max(layout.tags, layout.form or 0) + 1  # without an earlier ranking
+    last = max(layout.tags, layout.form or 0, layout.count or 0)  # without an earlier ranking or segmentation
+    width = layout.width if layout.headed else last + 1
     copy = [*cells[:width], *[""] * (width - len(cells))]
     if layout.form is not None:
         return copy, layout.form
@@ -99,16 +86,19 @@ def _with_form_column(cells: Sequence[str], layout: Layout) -> tuple[list[str], 
     return copy, column
 
 
-def _stream(queries: Iterable[tuple[list[str], int, Row]], file: TextIO, answer: Answer, ranked: bool) -> None:
+def _stream(name: str, queries: Iterable[_Query], write: WriteRows, answer: Answer, ranked: bool) -> list[str]:
+    unanswered: list[str] = []
     for batch in batches(queries):
-        answers = answer([Row(row.lemma, "", row.tags) if row.form else row for _, _, row in batch])
-        answered = zip(batch, answers, strict=True)
-        rows = (row for (cells, column, _), found in answered for row in _answered(cells, column, found, ranked))
-        file.write("".join(map(tab_line, rows)))
+        rows = [Row(query.row.lemma, "", query.row.tags) if query.row.form else query.row for query in batch]
+        replies = list(zip(batch, answer(rows, ()), strict=True))
+        unanswered += (f"{name}:{query.line}: {reply.reason}" for query, reply in replies if not reply.candidates)
+        write(row for query, reply in replies for row in _answered(query.cells, query.column, reply, ranked))
+    return unanswered
 
 
-def _answered(cells: list[str], column: int, candidates: Candidates, ranked: bool) -> list[list[str]]:
+def _answered(cells: list[str], column: int, reply: Reply, ranked: bool) -> list[list[str]]:
     """The row's cells with its form, which replaces the one in `cells`, or a row for each candidate."""
+    candidates = reply.candidates or [("", 0.0)]
     if not ranked:
         cells[column] = candidates[0][0]
         return [cells]
@@ -116,3 +106,81 @@ def _answered(cells: list[str], column: int, candidates: Candidates, ranked: boo
         [*cells[:column], form, *cells[column + 1 :], str(rank), f"{probability:.6g}"]
         for rank, (form, probability) in enumerate(candidates, 1)
     ]
+
+
+def _answer_sheet(sheet: Sheet, output: str | Path | None, answer: Answer, ranked: bool, force: bool) -> list[str]:
+    """Fill the blanks and our earlier guesses. Answers that the sheet has no room for come as lemma, form and tags."""
+    sheet.report_converted()
+    cells = [cell for cell in sheet.cells if cell.state != "absent"]
+    is_gold = bool(sheet.dialect and sheet.dialect.literal) and all(cell.state != "guessed" for cell in cells)
+    kept = [] if is_gold else [cell for cell in cells if cell.state == "given"]
+    asked = cells if is_gold else [cell for cell in cells if cell.state != "given"]
+    in_place = (
+        not ranked and bool(sheet.dialect or is_workbook(output)) and all(cell.column is not None for cell in cells)
+    )
+    if in_place and output is not None and not is_standard_output(output):
+        check_output(sheet, output, force)
+    if kept and not asked:
+        log.warning(f"{file_name(sheet.path)} has no blank cell, and a sheet's filled cells stay as they are.")
+    replies = dict(_replies(sheet, asked, kept, answer))
+    if in_place:
+        write_sheet(
+            sheet,
+            output,
+            {cell: _filling(reply) for cell, reply in replies.items() if reply.candidates or cell.forms},
+            force=force,
+        )
+    else:
+        replies |= {cell: Reply([(form, 1.0) for form in cell.forms]) for cell in kept}
+        rows = [row for cell in cells for row in _answered(list(sheet.query(cell)), 1, replies[cell], ranked)]
+        _write_as_rows(sheet, rows, output, force)
+    unanswered = (cell for cell in asked if not replies[cell].candidates)
+    return [f"{file_name(sheet.path)}:{sheet.address(cell)}: {replies[cell].reason}" for cell in unanswered]
+
+
+def _replies(sheet: Sheet, asked: Sequence[Cell], kept: Sequence[Cell], answer: Answer) -> Iterator[tuple[Cell, Reply]]:
+    """Ask for the cells with what their own tables attest. Homonyms go in different batches, to share nothing."""
+    given: dict[int, list[Row]] = {}
+    for cell in kept:
+        given.setdefault(cell.table, []).extend(sheet.query(cell)._replace(form=form) for form in cell.forms)
+    for table, row in sheet.evidence_by_table():
+        given.setdefault(table, []).append(row)
+    tables: dict[str, dict[int, int]] = {}
+    rounds: dict[int, list[Cell]] = {}
+    for cell in asked:
+        if lemma := sheet.query(cell).lemma:
+            homonyms = tables.setdefault(lemma, {})
+            rounds.setdefault(homonyms.setdefault(cell.table, len(homonyms)), []).append(cell)
+        else:
+            yield cell, Reply([], "the word has neither a citation form nor any other form to start from")
+    for cells in rounds.values():
+        for batch in batches(cells):
+            known = [row for table in dict.fromkeys(cell.table for cell in batch) for row in given.get(table, ())]
+            yield from zip(batch, answer([sheet.query(cell) for cell in batch], known), strict=True)
+
+
+def _filling(reply: Reply) -> Filling:
+    return Filling(*reply.candidates[0]) if reply.candidates else Filling("")
+
+
+def _write_as_rows(sheet: Sheet, rows: list[list[str]], output: str | Path | None, force: bool) -> None:
+    """Write a new file of rows, in the sheet's dialect unless the output is named for tabs."""
+    named_for_csv = suffix(output) == ".csv" or is_workbook(output)
+    if named_for_csv or (is_standard_output(output) and sheet.dialect and not sheet.dialect.literal):
+        dialect = sheet.dialect if sheet.dialect and not sheet.dialect.literal else Dialect()
+        grids = [Grid([[escaped(text) for text in row] for row in rows])]
+        write_sheet(Sheet("-", grids, dialect, sheet.encoding, Provenance("-", grids, "")), output, {}, force=force)
+        return
+    with row_output(output, force) as write:
+        write(rows)
+
+
+def answer_file(path, output, answer, *, encoding="utf-8", ranked=False, words=False, check=None):  # type: ignore[no-untyped-def]
+    """Goes once `predict` calls `answer_rows`."""
+
+    def reply(rows, _):  # type: ignore[no-untyped-def]
+        for row in rows if check else ():
+            check(row)
+        return [Reply(found) for found in answer(rows)]
+
+    answer_rows(path, output, reply, encoding=encoding, ranked=ranked, words=words)

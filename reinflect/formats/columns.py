@@ -1,113 +1,161 @@
-"""The slots of a wide table: which columns hold forms, and under which tags."""
+"""The header of a table, of any depth, and the role of each column under it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from rapidfuzz.fuzz import partial_ratio
 
 from reinflect.core.rows import MAX_LENGTH
-from reinflect.core.schema import is_unimorph, part_of_speech
+from reinflect.core.schema import is_unimorph
 from reinflect.core.tables import bare_letters
 from reinflect.formats.grids import conversion
-from reinflect.formats.layout import SAMPLE, Cells, heading, lemma_column
+from reinflect.formats.headings import EVIDENCE, Cells, Role, named_role, names_slot
 
-_WORD_CLASS = {"pos", "part of speech", "word class", "category"}
-_NOT_SLOTS = _WORD_CLASS | {
-    *("gloss", "glosses", "meaning", "translation", "english", "definition", "example", "note", "notes", "comment"),
-    *("comments", "remarks", "source", "speaker", "date", "page", "id", "no", "no.", "class", "gender", "conjugation"),
-    *("declension", "stem", "root", "frequency", "status", "checked"),
-}
+_DEEPEST_HEADER = 10
 
 
-@dataclass(frozen=True)
-class Columns:
-    """The header of a wide table."""
-
-    lemma: int
-    slots: dict[int, str]  # the tags of each column of forms
-    word_class: int | None  # a column that names each row's part of speech
-    unclear: dict[int, str]  # columns set aside for their content or for having no label
-    first_row: int
+class Column(NamedTuple):
+    number: int  # counted from 0
+    label: str
+    role: Role
+    doubt: str = ""  # why a column that might hold forms is left alone
 
 
-def wide_columns(rows: Sequence[Cells], at: int) -> Columns:
-    """Read the header in row `at`, and its second row if it has one above or below."""
-    lemma = lemma_column(rows[at]) or 0
-    width = max(map(len, rows))
-    above, header, below = (
-        [" ".join(cell.split()) for cell in [*cells, *[""] * (width - len(cells))]]
-        for cells in (rows[at - 1] if at else [], rows[at], rows[at + 1] if at + 1 < len(rows) else [])
-    )
-    first_row = at + 1
-    if (below[lemma] == header[lemma] and below != header) or (not below[lemma] and _subdivides(below, header)):
-        above, header, first_row = header, below, at + 2
-    elif any(above[: lemma + 1]) or not _groups(above, header):
-        above = [""] * width
-    above[lemma] = header[lemma] = ""
-    names = [heading(lower or upper) for upper, lower in zip(above, header, strict=True)]
-    body = [row for row in rows[first_row : first_row + SAMPLE] if len(row) > lemma]
-    labels = {column: label for column, label in enumerate(_joined(above, header)) if label}
-    labels = {
-        column: label
-        for column, label in labels.items()
-        if not (names[column] in _NOT_SLOTS or (header[column] or above[column]).startswith("#"))
-    }
-    others = {column for column in labels if not _declared(labels[column]) and _unlike_forms(body, column, lemma)}
-    if others == set(labels):  # every form is unlike its lemma, as when the lemmas are glosses
-        others = set()
-    slots = {column: label for column, label in labels.items() if column not in others}
-    if all(is_unimorph(label.upper()) for label in slots.values()):
-        slots = {column: label.upper() for column, label in slots.items()}
-    unlabelled = {column for row in body for column, cell in enumerate(row) if cell.strip() and not names[column]}
-    unclear = {column: labels.get(column, "") for column in sorted(others | unlabelled - {lemma})}
-    word_class = next((column for column, name in enumerate(names) if name in _WORD_CLASS), None)
-    return Columns(lemma, slots, word_class, unclear, first_row)
+def resembles(form: str, word: str) -> bool:
+    """Whether two words share as much as the forms of one lemma do."""
+    return partial_ratio(bare_letters(form[:MAX_LENGTH]), bare_letters(word[:MAX_LENGTH])) >= 65
 
 
-def _declared(label: str) -> bool:
-    return ";" in label or is_unimorph(label.upper())
+def padded(cells: Cells, width: int) -> list[str]:
+    """A row of a header, at its full width and with tidy spaces."""
+    return [" ".join(cell.split()) for cell in [*cells, *[""] * (width - len(cells))]]
 
 
-def _subdivides(below: Cells, header: Cells) -> bool:
-    """Whether a row with no lemma under the header is more header, rather than a table that has lost its lemma."""
-    groups = [upper for upper, lower in zip(header, below, strict=True) if lower]
-    return "" in groups or len(set(groups)) < len(groups) or any(is_unimorph(cell.upper()) for cell in below)
+def header_rows(rows: Sequence[Cells], at: int, lemma: int | None) -> range:
+    """The rows of the header that names the lemma in row `at`: those above that group its labels, and those below."""
+    nearby = range(max(at - _DEEPEST_HEADER, 0), min(at + _DEEPEST_HEADER, len(rows)))
+    width = max(len(rows[number]) for number in nearby)
+    level = {number: padded(rows[number], width) for number in nearby}
+    first = last = at
+    while last + 1 in level and _subdivides(level[last + 1], level[last], level[at], lemma):
+        last += 1
+    while first - 1 in level and _groups(level[first - 1], [level[row] for row in range(first, last + 1)], lemma):
+        first -= 1
+    return range(first, last + 1)
 
 
-def _groups(above: Cells, header: Cells) -> bool:
-    """Whether the row above the header groups its labels, rather than being a title."""
-    groups, labels = set(above) - {""}, [label for label in header if label]
-    return len(groups) > 1 or len(set(labels)) < len(labels) or any(is_unimorph(group.upper()) for group in groups)
+def _subdivides(below: Cells, above: Cells, header: Cells, lemma: int | None) -> bool:
+    """Whether a row under the header is more header, rather than a table, or one that has lost its lemma."""
+    if lemma is not None and below[lemma]:
+        return below[lemma] == header[lemma] and below != above  # the lemma's label is merged down
+    labels = [label for label, upper in zip(below, above, strict=True) if label and label != upper]
+    groups = [upper for upper, label in zip(above, below, strict=True) if label]
+    shares_groups = "" in groups or len(set(groups)) < len(groups)
+    if lemma is None:
+        shares_groups = shares_groups and 2 * len(set(labels)) <= len(labels)
+    return bool(labels) and (shares_groups or all(map(names_slot, labels)))
 
 
-def _joined(above: Cells, header: Cells) -> list[str]:
-    """Each label after its group. A group runs on to the next one, unless the sheet repeats it in every column."""
-    repeated = any(left and left == right for left, right in pairwise(above))
-    labels, group = [], ""
-    for upper, lower in zip(above, header, strict=True):
-        group = upper if upper or repeated or not lower else group
-        labels.append(";".join(dict.fromkeys(filter(None, (group, lower)))))
+def _groups(above: Cells, levels: Sequence[Cells], lemma: int | None) -> bool:
+    """Whether the row above a header groups its labels, rather than being a title."""
+    start = 0 if lemma is None else lemma + 1
+    if any(cell and named_role(cell) != "feature" for cell in above[:start]):
+        return False
+    groups, labels = set(above[start:]) - {""}, [label for label in joined_labels(levels)[start:] if label]
+    return len(groups) > 1 or any(map(names_slot, groups)) or (bool(groups) and len(set(labels)) < len(labels))
+
+
+def joined_labels(levels: Sequence[Cells]) -> list[str]:
+    """Each column's label after its groups.
+
+    A group runs on until the next one starts, at its level or above, unless the sheet repeats it in every column.
+    """
+    repeats = [any(left and left == right for left, right in pairwise(level)) for level in levels]
+    labels, path = [], [""] * len(levels)
+    for cells in zip(*levels, strict=True):
+        new_group = False
+        for depth, cell in enumerate(cells):
+            if cell or new_group or repeats[depth] or not any(cells[depth + 1 :]):
+                new_group = new_group or (bool(cell) and cell != path[depth])
+                path[depth] = cell
+        labels.append(";".join(dict.fromkeys(filter(None, path))))
     return labels
 
 
-def _unlike_forms(body: Sequence[Cells], column: int, lemma: int) -> bool:
+def column_roles(levels: Sequence[Cells], body: Sequence[Cells], lemma: int | None) -> list[Column]:
+    """The role of each column that has a label or a cell. The header's `levels` and the `body` have one width."""
+    lemma_label = "" if lemma is None else next((level[lemma] for level in reversed(levels) if level[lemma]), "")
+    levels = [["" if column == lemma else cell for column, cell in enumerate(level)] for level in levels]
+    repeated = _repeated_lemmas(body, lemma)
+    columns = []
+    for number, label in enumerate(joined_labels(levels)):
+        name = next((level[number] for level in reversed(levels) if level[number]), "")
+        values = [row[number].strip() for row in body]
+        role = named_role(name)
+        if number == lemma:
+            columns.append(Column(number, lemma_label, "lemma"))
+        elif role in (None, "class", "gender") and _tells_rows_apart(values, repeated):
+            columns.append(Column(number, name, "feature"))
+        elif role == "feature" and len(set(values)) == len(values) > 5 and all(map(str.isdigit, values)):
+            columns.append(Column(number, name, "other"))  # the rows' numbers
+        elif role and role != "slot":
+            columns.append(Column(number, label if role in EVIDENCE[2:] else name, role))
+        elif label:
+            columns.append(Column(number, label, "slot"))
+        elif any(values):
+            columns.append(Column(number, "", "other", "has no label"))
+    return _with_schema_case(_without_glosses(columns, body, lemma))
+
+
+def _repeated_lemmas(body: Sequence[Cells], lemma: int | None) -> list[list[int]]:
+    """The rows of each lemma that has several, if most rows are of such lemmas."""
+    rows: dict[str, list[int]] = {}
+    word = ""
+    for number, row in enumerate(body):
+        if lemma is not None and (word := row[lemma].strip() or word):
+            rows.setdefault(word, []).append(number)
+    repeated = [numbers for numbers in rows.values() if len(numbers) > 1]
+    return repeated if 2 * sum(map(len, repeated)) > len(body) else []
+
+
+def _tells_rows_apart(values: Sequence[str], repeated: Sequence[Sequence[int]]) -> bool:
+    """Whether the rows of one lemma differ in a column, which has the same few values for every lemma."""
+    differing = [found for rows in repeated if len(found := {values[row] for row in rows} - {""}) > 1]
+    if len(differing) < 3 or 2 * len(differing) <= len(repeated):
+        return False
+    return 2 * len(set().union(*differing)) <= sum(map(len, differing))
+
+
+def _without_glosses(columns: list[Column], body: Sequence[Cells], lemma: int | None) -> list[Column]:
+    """The columns, with those set aside whose label is no grammar and whose cells are no forms."""
+    slots = [column for column in columns if column.role == "slot"]
+    unnamed = (column for column in slots if ";" not in column.label and not names_slot(column.label))
+    unlike = [column for column in unnamed if _unlike_forms(body, column.number, lemma)]
+    if len(unlike) == len(slots):  # every form is unlike its lemma, as when the lemmas are glosses
+        return columns
+    doubt = "does not look like forms; end its label with ';' if it is a slot, or start it with 'class:' for evidence"
+    return [column._replace(role="gloss", doubt=doubt) if column in unlike else column for column in columns]
+
+
+def _unlike_forms(body: Sequence[Cells], column: int, lemma: int | None) -> bool:
     """Forms resemble their lemma or the cells beside them, and differ from row to row. Glosses and notes do not."""
-    filled = [row for row in body if column < len(row) and any(map(str.isalnum, row[column]))]
+    filled = [row for row in body if any(map(str.isalnum, row[column]))]
     if len(filled) >= 6 and 3 * len({row[column] for row in filled}) <= len(filled):
         return True
 
-    def resembles(row: Cells) -> bool:
-        text, *others = (
-            bare_letters(cell[:MAX_LENGTH]) for cell in (row[column], row[lemma], *row[column - 1 : column])
-        )
-        others += [bare_letters(cell[:MAX_LENGTH]) for cell in row[column + 1 : column + 2]]
-        near = (other for other in others if min(len(text), len(other)) >= min(3, len(others[0])))
-        return not conversion(text) and any(partial_ratio(text, other) >= 65 for other in near)
+    def is_form(row: Cells) -> bool:
+        text, word = row[column].strip(), "" if lemma is None else row[lemma].strip()
+        beside = [word, *row[max(column - 1, 0) : column], *row[column + 1 : column + 2]]
+        shortest = min(3, len(word) or 3)
+        near = (other for other in beside if min(len(text), len(other.strip())) >= shortest)
+        return not conversion(text) and any(resembles(text, other) for other in near)
 
-    return len(filled) >= 2 and sum(map(resembles, filled)) < 0.3 * len(filled)
+    return len(filled) >= 2 and sum(map(is_form, filled)) < 0.3 * len(filled)
 
 
-def with_word_class(tags: str, name: str) -> str:
-    """Tags under the name of their sheet or word class, unless they name their part of speech themselves."""
-    return f"{name};{tags}" if name and not part_of_speech(tags) else tags
+def _with_schema_case(columns: list[Column]) -> list[Column]:
+    """The slots in capitals, if that makes all of them UniMorph's."""
+    if not all(is_unimorph(column.label.upper()) for column in columns if column.role == "slot"):
+        return columns
+    return [column._replace(label=column.label.upper()) if column.role == "slot" else column for column in columns]

@@ -1,7 +1,7 @@
-"""Which column holds what, told from a file's header or from its first rows."""
+"""Files with one form a row: which column holds what, told from the header or from the first rows."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from rapidfuzz.distance import LCSseq
@@ -9,6 +9,8 @@ from rapidfuzz.distance import LCSseq
 from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import MAX_LENGTH, Row
 from reinflect.core.schema import is_unimorph
+from reinflect.formats.conllu import is_universal
+from reinflect.formats.headings import COUNT, FORM, LEMMA, TAGS, Cells, find_column, heading, named_role, names_slot
 
 SAMPLE = 500
 """How many of a file's first rows decide its layout."""
@@ -16,12 +18,9 @@ MAX_TAGS = 1000
 """The most characters in a bundle."""
 
 _HEADER_DEPTH = 30
-_LEMMA = {"lemma", "lemmas", "lemmata", "lema", "lexeme", "headword", "citation form"}
-_FORM = {"form", "forms", "forma", "word form", "wordform", "inflected", "inflected form", "inflection", "prediction"}
-_TAGS = {"tags", "tag", "features", "feats", "msd", "slot", "label", "labels", "bundle", "unimorph"}
 _RANKING = re.compile(r"\d+\t[\d.e+-]+")
-
-Cells = Sequence[str]
+_NUMBER = re.compile(r"[+-]?\d[\d.,]*(e[+-]?\d+)?", re.IGNORECASE)
+_PHRASE = re.compile(r"[a-z]{2} [a-z]{2}")
 
 
 class RowError(ReinflectError):
@@ -38,12 +37,16 @@ class Layout:
     width: int
     source: int | None = None  # the tags of the word in the lemma column, in reinflection from an inflected form
     headed: bool = False
+    count: int | None = None  # how often the form occurs
+    segmented: bool = False  # bars part the features of each morpheme, as in MorphyNet's `N|PL`
 
     def row(self, cells: Cells, trim: bool = True) -> Row:
         """The row that these cells hold. `trim` drops the spaces around each."""
         if len(cells) != self.width:
             cells = self._fitted(cells)
         lemma, form, tags = cells[self.lemma], "" if self.form is None else cells[self.form], cells[self.tags]
+        if self.segmented:
+            tags = tags.replace("|", ";")
         bare = Row(lemma.strip(), form.strip(), tags.strip().strip('"'))  # Excel quotes tags that hold a comma
         if not bare.tags:
             raise RowError("the tags are missing")
@@ -75,40 +78,30 @@ def checked(row: Row) -> Row:
     return row
 
 
-def heading(cell: str) -> str:
-    """A header cell without its letter case, spacing and decoration."""
-    return " ".join(cell.casefold().replace("_", " ").strip(' *:#"\ufeff').split())
-
-
-def _column(cells: Cells, names: set[str]) -> int | None:
-    return next((column for column, cell in enumerate(cells) if heading(cell) in names), None)
-
-
-def lemma_column(cells: Cells) -> int | None:
-    return _column(cells, _LEMMA)
-
-
-def headed_layout(cells: Cells) -> Layout | None:
+def headed_layout(cells: Cells, lemma: int) -> Layout | None:
     """The layout that a header names, unless it heads a table with one column a slot."""
-    lemma, form, tags = lemma_column(cells), _column(cells, _FORM), _column(cells, _TAGS)
-    others = [column for column, cell in enumerate(cells) if cell.strip() and column not in (lemma, form, tags)]
+    names = ["" if column == lemma else cell for column, cell in enumerate(cells)]
+    form, tags, count = find_column(names, FORM), find_column(names, TAGS), find_column(names, COUNT)
+    if tags is None:
+        tags = find_column(names, {"cell"})
+    others = [column for column, name in enumerate(names) if name.strip() and column not in (form, tags, count)]
     if tags is None and form is not None and len(others) == 1:
         tags = others[0]
-    elif form is None and tags is not None and len(others) == 1 and heading(cells[others[0]]) in ("word", "target"):
+    elif form is None and tags is not None and len(others) == 1 and heading(names[others[0]]) in ("word", "target"):
         form = others[0]
-    if lemma is None or tags is None or (form is None and sum(is_unimorph(cells[column]) for column in others) > 1):
+    if tags is None or (form is None and sum(names_slot(names[column]) for column in others) > 1):
         return None
-    return Layout(lemma, form, tags, len(cells), headed=True)
+    return Layout(lemma, form, tags, len(cells), headed=True, count=count)
 
 
-def find_header(rows: Sequence[Cells]) -> int | None:
-    """The index of the row that names the lemma column."""
+def find_header(rows: Sequence[Cells], names: Collection[str] = LEMMA) -> tuple[int, int] | None:
+    """The row and column of the cell that heads the lemmas with one of these names."""
     for index, cells in enumerate(rows[:_HEADER_DEPTH]):
-        if (lemma := lemma_column(cells)) is None:
+        if (lemma := find_column(cells, names)) is None:
             continue
         others = rows[index + 1 :] or (rows if len(cells) <= 3 else [])
-        if headed_layout(cells) or not _is_data(cells, lemma, others):
-            return index
+        if headed_layout(cells, lemma) or not _is_data(cells, lemma, others):
+            return index, lemma
     return None
 
 
@@ -126,13 +119,29 @@ def _is_data(cells: Cells, lemma: int, others: Sequence[Cells]) -> bool:
 
 
 def _marked(values: Sequence[str]) -> int:
-    return sum(";" in value or value.startswith("pos=") or is_unimorph(value) for value in values)
+    """How many values are bundles on their face. A gloss such as `to cook; to boil` is none."""
+    parted = (";" in value and not _PHRASE.search(value) for value in values)
+    return sum(
+        has_parts or value.startswith("pos=") or is_universal(value) or is_unimorph(value.replace("|", ";"))
+        for has_parts, value in zip(parted, values, strict=True)
+    )
 
 
-def holds_tags(column: Sequence[str]) -> bool:
-    """Whether a column looks like bundles: they have separators or schema features, or they repeat."""
-    values = [value for value in column if any(map(str.isalnum, value))]
-    return 2 * _marked(values) > len(values) or 2 * len(set(values)) <= len(values) > 3
+def _tags_of(rows: Sequence[Cells], layout: Layout) -> list[str]:
+    return [row[layout.tags] for row in rows if len(row) > layout.tags and any(map(str.isalnum, row[layout.tags]))]
+
+
+def shows_bundles(rows: Sequence[Cells], layout: Layout) -> bool:
+    """Whether most of the rows' tags have separators or schema features, below no header."""
+    tags, first = _tags_of(rows, layout), [cell for cell in rows[0] if cell.strip()]
+    headed = all(named_role(cell) or names_slot(cell) for cell in first[1:]) and any(map(named_role, first[1:]))
+    return 2 * _marked(tags) > len(tags) and not (headed and len(first) > 2 and not _marked(tags[:1]))
+
+
+def repeats_tags(rows: Sequence[Cells], layout: Layout) -> bool:
+    """Whether the rows' tags, if they are labels of the user's own, repeat as tags do."""
+    tags = _tags_of(rows, layout)
+    return 2 * len(set(tags)) <= len(tags) > 3 and not named_role(tags[0])
 
 
 def guess_layout(rows: Sequence[Cells]) -> Layout:
@@ -153,10 +162,19 @@ def guess_layout(rows: Sequence[Cells]) -> Layout:
     ranked = all(_RANKING.fullmatch("\t".join(row[first + 3 :]).strip()) for row in rows)
     if used[-1] <= first + 1 and width <= first + 2:
         return Layout(first, None, first + 1, first + 2)
-    width = first + (5 if ranked and any(fourth) else 3)
+    form, tags = first + 1, first + 2
     if _tag_likeness(second, lemmas) > _tag_likeness(third, lemmas):
-        return Layout(first, first + 2, first + 1, width)
-    return Layout(first, first + 1, first + 2, width)
+        form, tags = tags, form
+    barred = [value.replace("|", ";") for value in third if "|" in value]
+    segmented = 2 * sum(map(is_unimorph, barred)) > len(barred)
+    if ranked and any(fourth):
+        return Layout(first, form, tags, first + 5, segmented=segmented)
+    numbers = sum(bool(_NUMBER.fullmatch(value)) for value in fourth)
+    if 2 * numbers > sum(map(bool, fourth)):
+        return Layout(first, form, tags, first + 4, count=first + 3)
+    if any(fourth) and (segmented or 2 * sum("|" in value for value in fourth) > len(rows)):
+        return Layout(first, form, tags, first + 4, segmented=True)
+    return Layout(first, form, tags, first + 3, segmented=segmented)
 
 
 def _tag_likeness(values: Sequence[str], lemmas: Sequence[str]) -> tuple[bool, bool, float]:

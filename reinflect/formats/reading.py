@@ -1,21 +1,39 @@
 """Reading rows from tab-separated files, word lists and sheets."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
 from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import Row, hyphenated
-from reinflect.formats.grids import header_delimiter
-from reinflect.formats.layout import SAMPLE, Layout, RowError, checked, find_header, guess_layout, headed_layout
-from reinflect.formats.sheets import Sheet, csv_sheet, workbook_sheet
-from reinflect.formats.side_file import side_path
-from reinflect.formats.text import BOM, file_name, is_workbook, lines
+from reinflect.formats.arrangements import headerless_layout, lemma_names, read_table
+from reinflect.formats.conllu import conllu_entries
+from reinflect.formats.grids import Grid, header_delimiter, parse_csv
+from reinflect.formats.headings import EVIDENCE, LEMMA, Cells, heading, named_role
+from reinflect.formats.layout import (
+    SAMPLE,
+    Layout,
+    RowError,
+    checked,
+    find_header,
+    guess_layout,
+    headed_layout,
+    shows_bundles,
+)
+from reinflect.formats.sheets import Sheet, make_sheet
+from reinflect.formats.side_file import is_record, lists_beside
+from reinflect.formats.standards import forms_files
+from reinflect.formats.tables import View
+from reinflect.formats.text import BOM, file_name, is_workbook, lines, suffix
 
 Line = tuple[int, list[str]]
 """A line's number and its cells."""
 
-_NEEDS_HEADER = " A file with a title or other columns needs a header row that names lemma, form and tags."
+_NEEDS_HEADER = (
+    " A file with a title or other columns needs a header row that names lemma, form and tags (see --lemma-column)."
+)
 
 
 def _split(text: Iterable[str]) -> Iterator[Line]:
@@ -24,68 +42,116 @@ def _split(text: Iterable[str]) -> Iterator[Line]:
             yield number, line.rstrip("\r\n").split("\t")
 
 
+@dataclass
 class TabFile:
     """A tab-separated file with one form a row. It is read literally, once, and as it streams in."""
 
-    def __init__(self, name: str, text: Iterable[str]) -> None:
-        self.name = name
-        self.header: list[str] = []
-        rest = _split(text)
-        head = list(islice(rest, SAMPLE))
-        at = find_header([cells for _, cells in head])
-        named = None if at is None else headed_layout(head[at][1])
-        if at is not None and named:
-            self.header, head = head[at][1], head[at + 1 :]
-        if not head:
-            raise ReinflectError(f"{name} has no rows.")
-        if all(len(cells) == 1 for _, cells in head):
-            raise ReinflectError(
-                f"{name}:{head[0][0]}: the line has no tab. Rows are lemma, form and tags with tabs between them. "
-                "Name a file with commas or semicolons *.csv; a list of hy-phen-at-ed words needs --hyphenation."
-            )
-        try:
-            self.layout: Layout = named or guess_layout([cells for _, cells in head])
-        except RowError as error:
-            raise ReinflectError(f"{name}:{head[0][0]}: {error}.") from None
-        self._first = head[0][0]
-        self._lines = chain(head, rest)
+    name: str
+    header: list[str]
+    layout: Layout
+    lines: Iterator[Line]
+    first: int = 0  # the line of the first row
 
     def entries(self, trim: bool = True) -> Iterator[tuple[int, list[str], Row]]:
         """Each row with its line number and its cells."""
         parse = self.layout.row
-        for number, cells in self._lines:
+        for number, cells in self.lines:
             try:
                 yield number, cells, parse(cells, trim)
             except RowError as error:
-                advice = _NEEDS_HEADER * (number == self._first and not self.header)
+                advice = _NEEDS_HEADER if number == self.first and not self.header else ""
                 raise ReinflectError(f"{self.name}:{number}: {error}.{advice}") from None
+
+
+def _tab_file(name: str, text: Iterable[str], lemma_column: str | None) -> TabFile:
+    rest = _split(text)
+    head = list(islice(rest, SAMPLE))
+    at, layout = _long_header([cells for _, cells in head], lemma_column)
+    header: list[str] = []
+    if at is not None and layout:
+        header, head = head[at][1], head[at + 1 :]
+    if not head:
+        raise ReinflectError(f"{name} has no rows.")
+    first = head[0][0]
+    if all(len(cells) == 1 for _, cells in head):
+        raise ReinflectError(
+            f"{name}:{first}: the line has no tab. Rows are lemma, form and tags with tabs between them. "
+            "Name a file with commas or semicolons *.csv; a list of hy-phen-at-ed words needs --hyphenation."
+        )
+    try:
+        layout = layout or guess_layout([cells for _, cells in head])
+    except RowError as error:
+        raise ReinflectError(f"{name}:{first}: {error}.") from None
+    return TabFile(name, header, layout, chain(head, rest), first)
+
+
+def _long_header(rows: Sequence[Cells], lemma_column: str | None) -> tuple[int | None, Layout | None]:
+    """The row that names the lemma column, if one does, and its layout if it heads one form a row."""
+    header = find_header(rows, lemma_names(lemma_column)) or find_header(rows)
+    return (header[0], headed_layout(rows[header[0]], header[1])) if header else (None, None)
+
+
+def _has_one_form_a_row(name: str, head: Sequence[str], lemma_column: str | None) -> bool:
+    """Whether the first lines of a text file are plain tab-separated rows, and no table that needs a closer look."""
+    rows = [["" if is_record(cell) else cell for cell in cells] for _, cells in _split(head)]
+    if rows and all(len(cell) > 1 and cell[0] == cell[-1] == '"' for row in rows for cell in row if cell):
+        return False
+    at, layout = _long_header(rows, lemma_column)
+    if at is not None:
+        is_standard = {"orth form", "phon form", "parameter id"} & set(map(heading, rows[at]))
+        return layout is not None and not is_standard
+    if header_delimiter(head, {*LEMMA, *lemma_names(lemma_column)}):
+        return False
+    if not any(map(str.strip, chain(*rows))):
+        return True
+    if (layout := headerless_layout(rows)) and shows_bundles(rows, layout):
+        return True
+    reading = read_table(View(name, Grid(rows), rows), lemma_column)
+    return reading is None or reading.long
 
 
 def open_source(
     path: str | Path, encoding: str = "utf-8", *, editable: bool = False, lemma_column: str | None = None
 ) -> TabFile | Sheet:
-    """A workbook or a CSV file by its name, a table under a header by its first lines, and else tab-separated rows.
+    """A workbook, a CSV file or a data set by its name, a table by its first lines, and else tab-separated rows.
 
     With `editable` these come as a sheet too.
     """
-    name, suffix = file_name(path), Path(path).suffix.lower()
-    if suffix in (".xls", ".xlsm", ".xlsb", ".ods", ".numbers"):
-        raise ReinflectError(f"{name}: {suffix} files are not read. Save it as .xlsx or as CSV.")
+    name, names = file_name(path), {*LEMMA, *lemma_names(lemma_column)}
+    if suffix(path) == ".numbers":
+        raise ReinflectError(f"{name}: .numbers files are not read. Export it as .xlsx or as CSV.")
     if is_workbook(path):
-        return workbook_sheet(path)
+        from reinflect.formats.workbooks import read_workbook
+
+        return make_sheet(path, read_workbook(Path(path)), None, encoding, lemma_column)
+    if suffix(path) == ".json" or Path(path).is_dir():
+        files = forms_files(Path(path))
+        grids, dialects = zip(*(parse_csv(str(file), lines(file, encoding)) for file in files), strict=True)
+        for file, grid in zip(files, grids, strict=True):
+            grid.title = file.stem if len(files) > 1 else ""
+        return make_sheet(files[0], list(grids), dialects[0], encoding, lemma_column)
     rest = lines(path, encoding)
+    if suffix(path) == ".conllu":
+        if editable:
+            raise ReinflectError(f"{name} is a treebank, which has no blanks to fill.")
+        return TabFile(
+            name, [], Layout(0, 1, 2, 3), ((number, list(row)) for number, row in conllu_entries(name, rest))
+        )
     head = list(islice(rest, SAMPLE))
     text = chain(head, rest)
-    if suffix == ".csv":
-        return csv_sheet(path, text, encoding)
+    literal = suffix(path) != ".csv" and _has_one_form_a_row(name, head, lemma_column)
+    if literal and not (editable or lists_beside(path) or _has_more_than_rows(head, lemma_column)):
+        return _tab_file(name, text, lemma_column)
+    grid, dialect = parse_csv(name, text, literal, names)
+    return make_sheet(path, [grid], dialect, encoding, lemma_column)
+
+
+def _has_more_than_rows(head: Sequence[str], lemma_column: str | None) -> bool:
+    """Whether tab-separated rows have our record of guesses, or columns of evidence, which only a sheet reads."""
     rows = [cells for _, cells in _split(head)]
-    at = find_header(rows)
-    quoted = rows and all(len(cell) > 1 and cell[0] == cell[-1] == '"' for row in rows for cell in row if cell)
-    if quoted or (header_delimiter(head) if at is None else not headed_layout(rows[at])):
-        return csv_sheet(path, text, encoding)
-    if editable or (str(path) != "-" and side_path(path).is_file()):
-        return csv_sheet(path, text, encoding, literal=True)
-    return TabFile(name, text)
+    at, _ = _long_header(rows, lemma_column)
+    has_evidence = at is not None and any(named_role(label) in (*EVIDENCE, "word class") for label in rows[at])
+    return has_evidence or any(is_record(row[-1]) for row in rows)
 
 
 def read(
@@ -95,13 +161,16 @@ def read(
     attested: bool = False,
     trim: bool = True,
     lemma_column: str | None = None,
+    evidence: bool = False,
 ) -> list[Row]:
-    """The rows of a tab-separated file, a CSV file or a workbook; `-` is standard input.
+    """The rows of a tab-separated file, a sheet, or a Paralex or CLDF data set; `-` is standard input.
 
     A tab-separated row without a form has an empty one. `attested` leaves such rows out, and with them the guesses
-    that `complete` wrote into a sheet. `trim=False` keeps the spaces around tab-separated cells.
+    that we wrote into a sheet. `trim=False` keeps the spaces around tab-separated cells. `lemma_column` is the header
+    of a sheet's lemmas, or "none" if it has no citation forms. `evidence` adds its classes, genders, stems and
+    roots, as rows with tags such as `LABEL(gender)`.
     """
-    return list(stream(path, encoding, attested=attested, trim=trim))
+    return list(stream(path, encoding, attested=attested, trim=trim, lemma_column=lemma_column, evidence=evidence))
 
 
 def stream(
@@ -111,20 +180,53 @@ def stream(
     attested: bool = False,
     trim: bool = True,
     lemma_column: str | None = None,
+    evidence: bool = False,
 ) -> Iterator[Row]:
     """The rows that `read` gives, without holding a tab-separated file in memory."""
-    source = open_source(path, encoding)
+    source = open_source(path, encoding, lemma_column=lemma_column)
     if isinstance(source, Sheet):
         source.report_converted()
-        return iter(source.rows(attested))
+        return chain(source.rows(attested), source.evidence_rows() if evidence else [])
     return (row for _, _, row in source.entries(trim) if row.form or not attested)
 
 
 def read_sheet(path: str | Path, encoding: str = "utf-8", lemma_column: str | None = None) -> Sheet:
     """Any file of rows as cells that can be filled in."""
-    source = open_source(path, encoding, editable=True)
+    source = open_source(path, encoding, editable=True, lemma_column=lemma_column)
     assert isinstance(source, Sheet)
     return source
+
+
+def read_counts(path: str | Path, encoding: str = "utf-8", lemma_column: str | None = None) -> dict[Row, float]:
+    """How often each row's form occurs, by a column of counts. It is empty for a file that has no such column."""
+    source = open_source(path, encoding, lemma_column=lemma_column)
+    counts: dict[Row, float] = {}
+    for place, row, text in _counted(source):
+        try:
+            count = float(text.strip() or 0)
+        except ValueError:
+            count = math.nan
+        if not 0 <= count < math.inf:
+            raise ReinflectError(f"{file_name(path)}:{place}: a count is a number such as 1200 or 0.5, not {text!r}.")
+        counts[row] = counts.get(row, 0) + count
+    return counts
+
+
+def _counted(source: TabFile | Sheet) -> Iterator[tuple[int | str, Row, str]]:
+    """Each row that has a count, with its place and the count's text."""
+    if isinstance(source, TabFile):
+        if (column := source.layout.count) is not None:
+            yield from ((number, row, "".join(cells[column : column + 1])) for number, cells, row in source.entries())
+        return
+    for cell in source.cells:
+        grid, column = source.grids[cell.grid], source.readings[cell.grid].count
+        if column is not None:
+            for form in cell.forms or [""]:
+                yield (
+                    grid.address(cell.row, column),
+                    source.query(cell)._replace(form=form),
+                    grid.text(cell.row, column),
+                )
 
 
 def word_entries(name: str, text: Iterable[str]) -> Iterator[tuple[int, Row]]:

@@ -1,241 +1,246 @@
-"""CSV files and workbooks, long or wide, as cells that each stand for one slot of one lemma."""
+"""CSV files and workbooks, in any layout, as cells that each stand for one slot of one paradigm."""
 
 import logging
-import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Literal, NamedTuple
 
 from reinflect.core.errors import ReinflectError
+from reinflect.core.evidence import label_tags, stem_tags
 from reinflect.core.rows import Row
 from reinflect.core.schema import part_of_speech
-from reinflect.core.tables import item, nfc
-from reinflect.core.tags import features
-from reinflect.formats.columns import wide_columns, with_word_class
-from reinflect.formats.grids import MAX_CELLS, Dialect, Grid, column_letters, conversion, parse_csv, unescaped
-from reinflect.formats.layout import (
-    SAMPLE,
-    Layout,
-    RowError,
-    checked,
-    find_header,
-    guess_layout,
-    headed_layout,
-    holds_tags,
-)
-from reinflect.formats.side_file import earlier_guesses
+from reinflect.core.tables import nfc
+from reinflect.formats.arrangements import no_table, read_table
+from reinflect.formats.cells import Cell as Cell
+from reinflect.formats.cells import CellReader, homonym_numbers
+from reinflect.formats.grids import Dialect, Grid, conversion
+from reinflect.formats.guesses import Provenance
+from reinflect.formats.headings import NO_LEMMA, Role, heading
+from reinflect.formats.standards import read_standard
+from reinflect.formats.tables import Part, Reading, View, with_feature
 from reinflect.formats.text import file_name
 
 log = logging.getLogger(__name__)
 
-State = Literal["given", "blank", "absent", "guessed"]
-
-_ABSENT = re.compile(r"[-‐‑‒–—―−]+|n/a|N/A")
-_BETWEEN_VARIANTS = re.compile(r"[/\r\n]")
 _SHOWN = 10
+_STATED: dict[str, tuple[Role, ...]] = {
+    "lemma": ("lemma",),
+    "slots": ("slot",),
+    "features of the row": ("word class", "feature"),
+    "evidence": ("class", "gender", "stem", "root"),
+    "left alone": ("gloss", "other"),
+}
 
 
-class Cell(NamedTuple):
-    """One slot of one lemma. `raw` is its lemma, text and tags with any spaces around them."""
-
-    grid: int
-    row: int
-    column: int | None  # None in a sheet of lemmas and tags alone
-    lemma: str
-    tags: str
-    forms: tuple[str, ...]
-    state: State
-    raw: Row
-    lemma_column: int
-
-    def rows(self) -> list[Row]:
-        return [Row(self.lemma, form, self.tags) for form in self.forms]
-
-    def query(self) -> Row:
-        return Row(self.lemma, "", self.tags)
-
-
-@dataclass(frozen=True)
+@dataclass
 class Sheet:
     """A CSV file or a workbook."""
 
     path: str | Path
     grids: list[Grid]
-    cells: list[Cell]
-    dialect: Dialect | None = None  # None for a workbook
-    encoding: str = "utf-8"
+    dialect: Dialect | None  # None for a workbook
+    encoding: str
+    provenance: Provenance
+    readings: dict[int, Reading] = field(default_factory=dict)  # of the grids that hold tables
+    cells: list[Cell] = field(default_factory=list)  # of forms
+    evidence: list[Cell] = field(default_factory=list)
+
+    @property
+    def cited(self) -> bool:
+        """Whether every paradigm has a citation form."""
+        return all(cell.lemma for cell in self.cells)
+
+    @property
+    def evidence_kinds(self) -> dict[str, Role]:
+        """Whether each column of evidence holds a class, a gender, a stem or a root."""
+        return {name: kind for reading in self.readings.values() for name, kind in reading.kinds.items()}
 
     def address(self, cell: Cell, lemma: bool = False) -> str:
         """The address of a cell, or that of its lemma."""
-        return self.grids[cell.grid].address(
-            cell.row, cell.lemma_column if lemma or cell.column is None else cell.column
-        )
+        position = cell.lemma_at if lemma or cell.column is None else (cell.row, cell.column)
+        return self.grids[cell.grid].address(*position)
 
     def rows(self, attested: bool = False) -> list[Row]:
         """A row a form. A sheet without any form gives its blanks, as rows to predict."""
-        rows = [row for cell in self.cells if cell.state == "given" or not attested for row in cell.rows()]
-        return rows if rows or attested else [cell.query() for cell in self.cells if cell.state == "blank"]
+        cells = (cell for cell in self.cells if cell.state == "given" or not attested)
+        rows = [self.query(cell)._replace(form=form) for cell in cells for form in cell.forms]
+        if rows or attested:
+            return rows
+        return [self.query(cell) for cell in self.cells if cell.state == "blank" and cell.lemma]
+
+    def query(self, cell: Cell) -> Row:
+        """A cell's lemma and tags. Without a citation form, a given form of its table stands in for the lemma."""
+        if cell.lemma or cell.table not in self._stand_ins:
+            return cell.query()
+        lemma, source = self._stand_ins[cell.table]
+        return Row(lemma, "", f"{cell.tags};FROM({source})" if source else cell.tags)
+
+    @cached_property
+    def _stand_ins(self) -> dict[int, tuple[str, str]]:
+        """Each table's form in the fullest slot that it has, and that slot unless it is the fullest of all."""
+        filled = [cell for cell in self.cells if cell.forms and not cell.lemma]
+        fullness = Counter(cell.tags for cell in filled if cell.state == "given")
+        fullest = max(fullness, key=fullness.__getitem__, default="")
+        found: dict[int, tuple[str, str]] = {}
+        for cell in sorted(
+            filled, key=lambda cell: (cell.state != "given", cell.tags != fullest, -fullness[cell.tags])
+        ):
+            found.setdefault(cell.table, (cell.forms[0], "" if cell.tags == fullest else cell.tags))
+        return found
+
+    def evidence_of(self) -> dict[int, dict[str, str]]:
+        """The attested evidence of each table, by its column."""
+        found: dict[int, dict[str, str]] = {}
+        for cell in self.evidence:
+            if cell.state == "given":
+                found.setdefault(cell.table, {}).setdefault(cell.tags, cell.forms[0])
+        return found
+
+    def evidence_by_table(self) -> list[tuple[int, Row]]:
+        """The attested evidence as rows with the tags of `core.evidence`, each with its table."""
+        kinds = self.evidence_kinds
+        tags = {name: stem_tags(name) if kind in ("stem", "root") else label_tags(name) for name, kind in kinds.items()}
+        given = (cell for cell in self.evidence if cell.state == "given")
+        rows = ((cell.table, Row(self.query(cell).lemma, cell.forms[0], tags[cell.tags])) for cell in given)
+        return [(table, row) for table, row in dict.fromkeys(rows) if row.lemma]
+
+    def evidence_rows(self) -> list[Row]:
+        return [row for _, row in self.evidence_by_table()]
+
+    def statements(self) -> list[dict[str, object]]:
+        """What `describe` says, for programs."""
+        return [
+            {"file": file_name(self.path), "sheet": self.grids[index].title, "layout": reading.layout}
+            | {role: [part.label or part.place for part in parts] for role, parts in _by_role(reading).items()}
+            for index, reading in self.readings.items()
+        ]
+
+    def describe(self) -> str:
+        """How the sheet was read, for its author to check."""
+        text = []
+        for index, reading in self.readings.items():
+            title = self.grids[index].title
+            where = f"the sheet {title!r} of {self.path}" if title else file_name(self.path)
+            text.append(f"Read {where} as {reading.layout}.")
+            for role, parts in _by_role(reading).items():
+                if parts or role == "lemma":
+                    text.append(f"  {role.capitalize()}: {_listed(parts) or 'none'}")
+        if guesses := sum(cell.state == "guessed" for cell in [*self.cells, *self.evidence]):
+            text.append(f"  Unconfirmed guesses, which count as blanks: {guesses:,}")
+        return "\n".join(text)
 
     def converted(self) -> dict[str, str]:
         """By address, the lemmas and forms that a spreadsheet turned into something else, and into what."""
         found = {}
         for cell in self.cells:
             grid = self.grids[cell.grid]
-            for column, text in ((cell.lemma_column, cell.raw.lemma), (cell.column, cell.raw.form)):
-                if column is None:
+            for (row, column), text in ((cell.lemma_at, cell.raw.lemma), ((cell.row, cell.column), cell.raw.form)):
+                if column is None or not text:
                     continue
-                if kind := conversion(text.strip()) if self.dialect else grid.converted.get((cell.row, column)):
-                    found[grid.address(cell.row, column)] = f"{kind}: {text}"
+                if kind := conversion(text.strip()) if self.dialect else grid.converted.get((row, column)):
+                    found[grid.address(row, column)] = f"{kind}: {text}"
         return found
 
     def report_converted(self) -> None:
         """Refuse a workbook that has lost words. In a CSV file only the text hints at that, so it is a warning."""
         if found := self.converted():
-            listed = ", ".join(f"{address} ({what})" for address, what in list(found.items())[:_SHOWN])
-            more = f" and {len(found) - _SHOWN:,} more" * (len(found) > _SHOWN)
-            message = (
-                f"{file_name(self.path)}: not words: {listed}{more}. Format the cells as text and type them again."
-            )
+            listed = _first([f"{address} ({what})" for address, what in found.items()])
+            message = f"{file_name(self.path)}: not words: {listed}. Format the cells as text and type them again."
             if not self.dialect:
                 raise ReinflectError(message)
             log.warning(message)
 
 
-def csv_sheet(path: str | Path, text: Iterable[str], encoding: str, literal: bool = False) -> Sheet:
-    """The sheet in these lines. `literal` reads tab-separated rows, which have no variants, dashes or quoting."""
-    grid, dialect = parse_csv(file_name(path), text, literal)
-    cells = _cells(file_name(path), [grid], literal)
-    if guesses := earlier_guesses(path, encoding):
-        cells = [
-            cell._replace(state="guessed") if (item(cell.query()), nfc("/".join(cell.forms))) in guesses else cell
-            for cell in cells
-        ]
-    return Sheet(path, [grid], cells, dialect, encoding)
+def _by_role(reading: Reading) -> dict[str, list[Part]]:
+    return {title: [part for part in reading.parts if part.role in roles] for title, roles in _STATED.items()}
 
 
-def workbook_sheet(path: str | Path) -> Sheet:
-    from reinflect.formats.workbooks import read_workbook
-
-    grids = read_workbook(Path(path))
-    return Sheet(path, grids, _cells(str(path), grids, literal=False))
+def _first(texts: Sequence[str]) -> str:
+    more = f" and {len(texts) - _SHOWN:,} more" if len(texts) > _SHOWN else ""
+    return ", ".join(texts[:_SHOWN]) + more
 
 
-def _shape(grid: Grid, literal: bool) -> tuple[int, Layout | None] | None:
-    """The index of the header (-1 without one) and the layout of a long table; None if the grid holds no table."""
-    filled = [index for index, row in enumerate(grid.rows) if any(map(str.strip, row))][:SAMPLE]
-    rows = [grid.rows[index] for index in filled]
-    if (at := find_header(rows)) is not None:
-        return filled[at], headed_layout(rows[at])
-    titles = next((index for index, row in enumerate(rows) if len(set(map(str.strip, row)) - {""}) > 1), None)
-    if titles is None:
-        return None
-    rows = rows[titles:]
-    try:
-        layout = guess_layout(rows)
-    except RowError:
-        return None
-    tags = [row[layout.tags] for row in rows if len(row) > layout.tags]
-    if literal or holds_tags(tags):
-        return filled[titles] - 1, layout
-    return None
+def _listed(parts: Iterable[Part]) -> str:
+    names = []
+    for part in parts:
+        names.append(f"{part.label} ({part.place})" if part.label and part.place else part.label or part.place)
+    return _first(names)
 
 
-def _cells(name: str, grids: list[Grid], literal: bool) -> list[Cell]:
-    shapes = {index: shape for index, grid in enumerate(grids) if (shape := _shape(grid, literal))}
-    if not shapes and any(cell.strip() for grid in grids for row in grid.rows for cell in row):
-        raise ReinflectError(
-            f"{name}: no column is headed 'lemma'. A sheet has a 'lemma' column and then one column a slot, "
-            "or columns headed lemma, form and tags."
-        )
-    cells: list[Cell] = []
+def make_sheet(
+    path: str | Path, grids: list[Grid], dialect: Dialect | None, encoding: str, lemma_column: str | None
+) -> Sheet:
+    """The sheet in the grids of a file, with our own guesses told from what people gave."""
+    name, literal = file_name(path), bool(dialect and dialect.literal)
+    sheet = Sheet(path, grids, dialect, encoding, Provenance(path, grids, encoding))
     for index, grid in enumerate(grids):
-        if index not in shapes:
-            if shapes and grid.rows:
+        view = View(name, grid, grid.rows)
+        if reading := read_standard(view, Path(path), lemma_column) or read_table(view, lemma_column, literal):
+            sheet.readings[index] = reading
+    if not sheet.readings and (rows := [row for grid in grids for row in grid.rows if any(map(str.strip, row))]):
+        raise no_table(name, rows, lemma_column)
+    _warn_of_unread(sheet, lemma_column)
+    _add_cells(sheet, literal)
+    if not sheet.cells:
+        raise ReinflectError(f"{name} has no rows.")
+    guessed = sheet.provenance.guesses(sheet.cells, sheet.evidence)
+    if guessed:
+        sheet.cells = [cell._replace(state="guessed") if cell in guessed else cell for cell in sheet.cells]
+        sheet.evidence = [cell._replace(state="guessed") if cell in guessed else cell for cell in sheet.evidence]
+    known = {(cell.table, cell.tags) for cell in sheet.evidence if cell.state == "given"}
+    sheet.evidence = [cell for cell in sheet.evidence if cell.state != "blank" or (cell.table, cell.tags) not in known]
+    return sheet
+
+
+def _warn_of_unread(sheet: Sheet, lemma_column: str | None) -> None:
+    name = file_name(sheet.path)
+    for index, grid in enumerate(sheet.grids):
+        where = f"{name}: in the sheet {grid.title!r}, " if grid.title else f"{name}: "
+        if index not in sheet.readings:
+            if grid.title and grid.rows:
                 log.warning(f"{name}: the sheet {grid.title!r} has no column headed 'lemma', so it is not read.")
             continue
-        at, layout = shapes[index]
-        prefix = grid.title.strip() if len(shapes) > 1 or part_of_speech(grid.title) else ""
-        found = _long(name, grid, at, layout) if layout else _wide(name, grid, at, prefix)
-        cells += (_cell(name, grid, index, *entry, literal) for entry in found)
-    if not cells:
-        raise ReinflectError(f"{name} has no rows.")
-    return cells
+        for part in sheet.readings[index].parts:
+            if part.doubt:
+                log.warning(
+                    f"{where}{part.place}{f' ({part.label})' if part.label else ''} {part.doubt}. It is not read."
+                )
+            if (
+                part.role == "lemma"
+                and part.label
+                and heading(lemma_column or NO_LEMMA) not in (NO_LEMMA, heading(part.label))
+            ):
+                log.warning(f"{where}no column is headed {lemma_column!r}, so {part.label!r} holds the lemmas.")
 
 
-_Found = tuple[int, int | None, int, Row]  # row, column of the form, column of the lemma, raw text
-
-
-def _body(grid: Grid, header: int, first: int) -> Iterator[tuple[int, list[str]]]:
-    """The rows below the header, without empty ones and repeats of the header."""
-    headers = grid.rows[header:first] if header >= 0 else []
-    for number in range(first, len(grid.rows)):
-        if any(map(str.strip, grid.rows[number])) and grid.rows[number] not in headers:
-            yield number, grid.rows[number]
-
-
-def _long(name: str, grid: Grid, at: int, layout: Layout) -> Iterator[_Found]:
-    for number, row in _body(grid, at, at + 1):
-        try:
-            yield number, layout.form, layout.lemma, layout.row(row, trim=False)
-        except RowError as error:
-            advice = ". Put quotes around tags that hold the separator" * (len(row) > layout.width)
-            raise ReinflectError(f"{name}:{grid.address(number, layout.lemma)}: {error}{advice}.") from None
-
-
-def _wide(name: str, grid: Grid, at: int, prefix: str) -> Iterator[_Found]:
-    columns = wide_columns(grid.rows, at)
-    for column, label in columns.unclear.items():
-        why = f"({label}) does not look like forms; end its label with ';' if it is a slot" if label else "has no label"
-        log.warning(
-            f"{name}: column {grid.title}{'!' * bool(grid.title)}{column_letters(column)} {why}. It is not read."
-        )
-    if not columns.slots:
-        raise ReinflectError(
-            f"{name}:{grid.address(at, columns.lemma)}: there is no column of forms beside the lemmas."
-        )
-    seen: dict[frozenset[str], int] = {}
-    for column, tags in columns.slots.items():
-        if seen.setdefault(features(tags), column) != column:
-            first, second = (grid.address(columns.first_row - 1, one) for one in (seen[features(tags)], column))
+def _add_cells(sheet: Sheet, literal: bool) -> None:
+    """Read the cells of each table, and number the paradigms."""
+    name = file_name(sheet.path)
+    tables: dict[tuple[int, str, str, int], int] = {}
+    lemmas: dict[int, set[str]] = {}
+    for index, reading in sheet.readings.items():
+        grid, lines = sheet.grids[index], reading.lines
+        lemmas[index] = {line.lemma for line in lines}
+        title = grid.title.strip()
+        if not reading.long and title not in lemmas[index] and (len(sheet.readings) > 1 or part_of_speech(title)):
+            lines = [with_feature(line, title) for line in lines]
+        homonyms, repeats = homonym_numbers(lines, reading.long)
+        repeated = {lines[repeat].lemma for repeat in repeats}
+        if len(repeated) > 2 and 2 * len(repeated) > len(lemmas[index]):
+            line = lines[repeats[0]]
             raise ReinflectError(
-                f"{name}:{second}: the label {tags!r} is also that of {first}. Give each slot its own."
+                f"{name}:{grid.address(*line.lemma_at)}: {line.lemma.strip()} has several rows, as most lemmas here "
+                "do, and no column tells them apart. Head such a column 'tense' or 'feature: NAME' and fill it in "
+                "every row, or for homonyms head it 'gloss'."
             )
-    width = max(*columns.slots, columns.lemma, columns.word_class or 0) + 1
-    body = list(_body(grid, at, columns.first_row))
-    if (len(body) + 1) * width > MAX_CELLS:  # the empty cells that short rows leave out count too
-        raise ReinflectError(f"{name} spans more than {MAX_CELLS:,} cells. Give so many forms as tab-separated rows.")
-    for number, cells in body:
-        row = [*cells, *[""] * (width - len(cells))]
-        if not any(map(str.isalnum, row[columns.lemma])) and not any(row[column].strip() for column in columns.slots):
-            continue
-        if (number, columns.lemma + 1) in grid.covered and row[columns.lemma] == row[columns.lemma + 1]:
-            continue  # a heading merged across the table
-        word_class = prefix if columns.word_class is None else row[columns.word_class].strip() or prefix
-        for column, tags in columns.slots.items():
-            yield number, column, columns.lemma, Row(row[columns.lemma], row[column], with_word_class(tags, word_class))
-
-
-def _cell(
-    name: str, grid: Grid, index: int, row: int, column: int | None, lemma_column: int, raw: Row, literal: bool
-) -> Cell:
-    lemma, text, tags = (part.strip() for part in raw)
-    forms: tuple[str, ...] = (text,) if text else ()
-    absent = not literal and (bool(_ABSENT.fullmatch(text)) or (not text and (row, column) in grid.covered))
-    if not literal:
-        lemma, tags = unescaped(lemma), unescaped(tags).strip(";")
-        variants = () if absent or text == "?" else map(str.strip, _BETWEEN_VARIANTS.split(unescaped(text)))
-        forms = tuple(dict.fromkeys(form for form in variants if form and not _ABSENT.fullmatch(form)))
-        absent |= not forms and text not in ("", "?")
-    try:
-        for form in forms or [""]:
-            checked(Row(lemma, form, tags))
-        if any(mark in part for part in (lemma, tags, *forms) for mark in "\t\r\n"):
-            raise RowError("a tab or a line break stands inside a lemma, a form or tags")
-    except RowError as error:
-        at = column if column is not None and lemma and lemma.isprintable() else lemma_column
-        raise ReinflectError(f"{name}:{grid.address(row, at)}: {error}.") from None
-    state: State = (
-        "absent" if absent else "blank" if not forms else "guessed" if (row, column) in grid.guessed else "given"
-    )
-    return Cell(index, row, column, lemma, tags, forms, state, raw, lemma_column)
+        # Sheets of mostly the same lemmas, such as a sheet for each tense, hold parts of the same paradigms.
+        home = next(
+            (other for other in lemmas if 2 * len(lemmas[other] & lemmas[index] - {""}) > len(lemmas[index])), index
+        )
+        reader = CellReader(name, grid, index, lines, literal)
+        for line, homonym in zip(lines, homonyms, strict=True):
+            table = tables.setdefault((home, line.group, nfc(line.lemma.strip()), homonym), len(tables))
+            sheet.cells += (reader.form(line, table, form) for form in line.forms)
+            sheet.evidence += (reader.evidence(line, table, piece) for piece in line.evidence)

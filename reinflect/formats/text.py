@@ -19,8 +19,13 @@ def file_name(path: str | Path) -> str:
     return "standard input" if str(path) == "-" else str(path)
 
 
-def is_workbook(path: str | Path) -> bool:
-    return Path(path).suffix.lower() == ".xlsx"
+def suffix(path: str | Path | None) -> str:
+    """The end of a file's name, in lower case. Standard input and output have none."""
+    return Path(path or "").suffix.lower()
+
+
+def is_workbook(path: str | Path | None) -> bool:
+    return suffix(path) in (".xlsx", ".xlsm", ".ods", ".xls", ".xlsb")
 
 
 def lines(path: str | Path, encoding: str = "utf-8") -> Iterator[str]:

@@ -10,7 +10,6 @@ from reinflect.checks.entries import locate
 from reinflect.checks.faults import check_files
 from reinflect.core.errors import ReinflectError
 from reinflect.evaluation.scoring import evaluate
-from reinflect.formats.answering import answer_file
 from reinflect.formats.reading import read, read_sheet, read_words
 
 BODY = "cantar,canto,cantas,canté\ncomer,,comes / comés,comí\nnevar,-,–,nevé\n"
@@ -25,32 +24,6 @@ ROWS = [
     ("nevar", "nevé", "V;PST;1"),
 ]
 LONG = "".join(",".join(row) + "\n" for row in ROWS)
-
-
-@pytest.fixture
-def csv(tmp_path):
-    def save(text, name="sheet.csv"):
-        (tmp_path / name).write_bytes(text.encode())
-        return tmp_path / name
-
-    return save
-
-
-@pytest.fixture
-def xlsx(tmp_path):
-    def save(merge=(), **sheets):
-        book = openpyxl.Workbook()
-        book.remove(book.active)
-        for title, rows in sheets.items():
-            sheet = book.create_sheet(title)
-            for row in [line.split(",") for line in rows.splitlines()] if isinstance(rows, str) else rows:
-                sheet.append([None if cell == "" else cell for cell in row])
-        for span in merge:
-            book.worksheets[0].merge_cells(span)
-        book.save(tmp_path / "book.xlsx")
-        return tmp_path / "book.xlsx"
-
-    return save
 
 
 SHAPES = [
@@ -175,49 +148,6 @@ def test_workbooks_past_the_limits_or_damaged_are_refused(tmp_path, csv, xlsx):
         read(csv(WIDE, "text.xlsx"))
 
 
-def shout(rows):
-    assert not any(row.form for row in rows)
-    return [[(row.lemma.upper(), 0.75), ("=x", 0.25)] for row in rows]
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "options", "expected"),
-    [
-        ("a.tsv", "b\tbs\tN;PL\n\na\tas\tPL;N\n", {}, "b\tB\tN;PL\na\tA\tPL;N\n"),
-        ("a.tsv", "a\tN;DAT(PL;PSS(1,SG))\tas\n", {}, "a\tN;DAT(PL;PSS(1,SG))\tA\n"),
-        ("a.tsv", "a\tN;PL\n", {}, "a\tA\tN;PL\n"),
-        ("a.tsv", "pos=N\tas\tpos=V\n", {}, "pos=N\tas\tpos=V\tAS\n"),
-        ("a.tsv", "lemma\ttags\tid\na\tN\t7\n", {}, "lemma\tform\ttags\tid\na\tA\tN\t7\n"),
-        ("a.tsv", "a\tN;PL\n", {"ranked": True}, "a\tA\tN;PL\t1\t0.75\na\t=x\tN;PL\t2\t0.25\n"),
-        ("a.txt", "ca-sa\n", {"words": True}, "CASA\n"),
-        ("a.csv", "lemma;SG;PL\r\na;-;as\r\n", {}, "lemma;SG;PL\r\na;-;A\r\n"),
-        ("a.csv", "a,N;PL\n", {}, "a,A,N;PL\n"),
-        ("a.csv", "lemma,PL\na,\n", {"ranked": True}, "a,A,PL,1,0.75\na,'=x,PL,2,0.25\n"),
-    ],
-)
-def test_answers_keep_the_layout(csv, tmp_path, name, text, options, expected):
-    answer_file(csv(text, name), tmp_path / f"out-{name}", shout, **options)
-    assert (tmp_path / f"out-{name}").read_bytes().decode() == expected
-
-
-def test_answers_from_a_workbook(xlsx, tmp_path, capsys):
-    book = xlsx(Sheet1="lemma,N;PL\na,")
-    answer_file(book, tmp_path / "out.xlsx", shout)
-    assert read(tmp_path / "out.xlsx") == [("a", "A", "N;PL")]
-    answer_file(book, None, shout)
-    assert capsys.readouterr().out == "a\tA\tN;PL\n"
-
-
-@pytest.mark.parametrize(("name", "text", "place"), [("a.tsv", "\na\tN;PL", "tsv:2"), ("a.csv", "lemma,PL\na,", "B2")])
-def test_a_refused_row_is_located_and_nothing_is_written(csv, tmp_path, name, text, place):
-    def refuse(row):
-        raise ReinflectError("No.")
-
-    with pytest.raises(ReinflectError, match=f"{place}: No"):
-        answer_file(csv(text, name), tmp_path / "out", shout, check=refuse)
-    assert not (tmp_path / "out").exists()
-
-
 PIECES = ["lemma", "form", "tags", "N;PL", "pos=N", "cat", "é", "-", "/", '"', " ", "1", "sep=", "\ufeff", "(", "#"]
 CELLS = st.lists(st.sampled_from([*PIECES, ",", ";", "\t", "\r"]), max_size=2).map("".join)
 TABLES = st.lists(st.lists(CELLS, max_size=6), max_size=5)
@@ -228,7 +158,7 @@ TABLES = st.lists(st.lists(CELLS, max_size=6), max_size=5)
 def test_any_file_gives_rows_or_an_error_that_names_it(tmp_path_factory, table, delimiter, name, tail):
     path = tmp_path_factory.getbasetemp() / name
     path.write_bytes("\n".join(map(delimiter.join, table)).encode() + tail)
-    for reader in (read, read_words, lambda path: [cell.query() for cell in read_sheet(path).cells]):
+    for reader in (read, read_words, lambda path: read_sheet(path).rows()):
         try:
             assert all(row.lemma for row in reader(path))
             check_files([locate(path)])

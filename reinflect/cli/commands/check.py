@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from reinflect.cli.common import AsJson, EffortOption, Encoding, Settings, pairs, progress_bars
+from reinflect.cli.common import AsJson, EffortOption, Encoding, LemmaColumn, Settings, pairs, progress_bars
 from reinflect.core.errors import ReinflectError
 from reinflect.system import DEFAULT_SYSTEM, Options, find_system
 
@@ -17,6 +17,7 @@ def check(
     show: Annotated[int, typer.Option(min=0, help="How many findings of each kind to print. JSON has all.")] = 10,
     hyphenation: Annotated[bool, typer.Option("--hyphenation", help="The files list hy-phen-at-ed words.")] = False,
     encoding: Encoding = "utf-8",
+    lemma_column: LemmaColumn = None,
     effort: EffortOption = "standard",
     settings: Settings = None,
 ) -> None:
@@ -26,7 +27,11 @@ def check(
 
     if model and hyphenation:
         raise ReinflectError("--model judges inflected forms, so it does not go with --hyphenation.")
-    located = [locate(path, encoding, hyphenation) for path in dict.fromkeys(files)]
+    located = [locate(path, encoding, hyphenation, lemma_column) for path in dict.fromkeys(files)]
+    sheets = [file.sheet for file in located if file.sheet]
+    if not as_json:
+        for sheet in sheets:
+            print(f"{sheet.describe()}\n", flush=True)
     entries = [entry for file in located for entry in file.entries]
     findings = check_files(located)
     if model:
@@ -41,16 +46,18 @@ def check(
     faults = sum(len(found) for kind, found in by_kind.items() if KINDS[kind].fault)
     read = {
         "forms": sum(bool(entry.row.form) for entry in entries),
-        "lemmas": len({entry.row.lemma for entry in entries}),
+        "lemmas": len({entry.row.lemma or entry.table for entry in entries}),
         "slots": len({entry.row.tags for entry in entries}),
     }
     if as_json:
         counts = {kind: len(found) for kind, found in by_kind.items()}
         listed = [finding._asdict() | {"fault": KINDS[finding.kind].fault} for finding in findings]
-        print(json.dumps({**read, "faults": faults, "counts": counts, "findings": listed}, ensure_ascii=False))
+        tables = [table for sheet in sheets for table in sheet.statements()]
+        report = {**read, "faults": faults, "sheets": tables, "counts": counts, "findings": listed}
+        print(json.dumps(report, ensure_ascii=False))
     else:
         for kind, found in by_kind.items():
-            print(f"{KINDS[kind].title}: {len(found):,}" + " (not counted as faults)" * (not KINDS[kind].fault))
+            print(f"{KINDS[kind].title}: {len(found):,}{'' if KINDS[kind].fault else ' (not counted as faults)'}")
             for finding in found[:show]:
                 print(f"  {finding.place}: {finding.message}")
             print(f"  and {len(found) - show:,} more\n" if len(found) > show > 0 else "")

@@ -1,0 +1,159 @@
+"""Telling how a grid is arranged: long, wide, transposed, in blocks, or as one of the field's standards."""
+
+from collections.abc import Collection, Sequence
+from itertools import islice, zip_longest
+
+from reinflect.core.errors import ReinflectError, suggest
+from reinflect.formats.blocks import read_blocks
+from reinflect.formats.columns import resembles
+from reinflect.formats.headings import (
+    LEMMA,
+    LEMMA_STAND_INS,
+    NO_LEMMA,
+    Cells,
+    heading,
+    named_role,
+    names_slot,
+)
+from reinflect.formats.layout import (
+    SAMPLE,
+    Layout,
+    RowError,
+    find_header,
+    guess_layout,
+    headed_layout,
+    repeats_tags,
+    shows_bundles,
+)
+from reinflect.formats.tables import Reading, View, read_long, read_stacked, read_wide
+
+_TITLE_ROWS = 6  # the most filled rows above a header that does not say `lemma`
+_COMPARED = 40  # rows and columns, to tell whether forms follow the words above them or those beside them
+
+
+def lemma_names(lemma_column: str | None) -> Collection[str]:
+    """The headings that may stand over the lemmas, for the value of `--lemma-column`."""
+    return LEMMA if lemma_column is None or heading(lemma_column) == NO_LEMMA else {heading(lemma_column)}
+
+
+def read_table(view: View, lemma_column: str | None, literal: bool = False) -> Reading | None:
+    """What a grid holds, or None if it shows no table. `literal` rows are known to have one form each."""
+    sample = dict(islice(view.filled(range(len(view.rows))), SAMPLE))
+    numbers, rows = list(sample), list(sample.values())
+    start = next((index for index, row in enumerate(rows) if len(set(map(str.strip, row)) - {""}) > 1), None)
+    if start is None:
+        return None
+    layout = headerless_layout(rows[start:])
+    if heading(lemma_column or "") == NO_LEMMA and not (layout and (literal or shows_bundles(rows[start:], layout))):
+        return read_stacked(view, numbers[start], None)
+    if header := find_header(rows, lemma_names(lemma_column)) or find_header(rows):
+        return _read_headed(view, numbers[header[0]], header[1])
+    if layout and (literal or shows_bundles(rows[start:], layout)):
+        return read_long(view, numbers[start] - 1, layout)
+    if reading := read_blocks(view):
+        return reading
+    if layout and repeats_tags(rows[start:], layout):
+        return read_long(view, numbers[start] - 1, layout)
+    return _read_unnamed(view, numbers[: start + _TITLE_ROWS], rows)
+
+
+def headerless_layout(rows: Sequence[Cells]) -> Layout | None:
+    try:
+        return guess_layout(rows)
+    except RowError:
+        return None
+
+
+def _read_headed(view: View, at: int, lemma: int) -> Reading:
+    header = view.rows[at]
+    if layout := headed_layout(header, lemma):
+        return read_long(view, at, layout)
+    if _words_head_columns(view, at, lemma):
+        several = sum(row[lemma : lemma + 1] == header[lemma : lemma + 1] for row in view.rows) > 1
+        return (read_blocks(view) if several else None) or _read_turned(view, at, lemma)
+    return read_stacked(view, at, lemma)
+
+
+def _read_unnamed(view: View, numbers: Sequence[int], rows: Sequence[Cells]) -> Reading | None:
+    """A table whose header, in one of these rows, does not say `lemma`."""
+    widest = 1
+    for index, at in enumerate(numbers):
+        labels, body = [cell.strip() for cell in rows[index]], rows[index + 1 :]
+        filled = [label for label in labels if label]
+        if len(filled) <= widest or not body:  # a header has more cells than any title above it
+            continue
+        widest = len(filled)
+        for corner in range(min(len(labels) - 2, _TITLE_ROWS)):
+            if _words_head_columns(view, at, corner):
+                return _read_turned(view, at, corner)
+        if lemma := _stand_in(rows[index:]):
+            return _read_headed(view, at, lemma[1])
+        if all(names_slot(label) or named_role(label) for label in filled) and any(map(names_slot, filled)):
+            if lemma := _stand_in(rows[index + 1 :]):  # the labels only group those of the next row
+                return _read_headed(view, next(view.filled(range(at + 1, len(view.rows))))[0], lemma[1])
+            return read_stacked(view, at, _unlabelled_lemmas(labels, body))
+    return None
+
+
+def _stand_in(rows: Sequence[Cells]) -> tuple[int, int] | None:
+    """The cell of the first row, such as `infinitive` or `root`, that heads a word for nearly every row below."""
+    for name in LEMMA_STAND_INS:
+        if (found := find_header(rows, {name})) and found[0] == 0:
+            words = sum(any(map(str.strip, row[found[1] : found[1] + 1])) for row in rows[1:])
+            if words and words >= 0.9 * (len(rows) - 2):
+                return found
+    return None
+
+
+def _unlabelled_lemmas(labels: Cells, body: Sequence[Cells]) -> int | None:
+    """The column left of the labels, if it holds words, as when R or pandas writes the rows' names."""
+    column = next(column for column, label in enumerate(labels) if label) - 1
+    words = sum(any(map(str.isalpha, row[column])) for row in body if 0 <= column < len(row))
+    return column if 2 * words > len(body) else None
+
+
+def _words_head_columns(view: View, at: int, corner: int) -> bool:
+    """Whether the forms right of a corner follow the words in its row, rather than those in its column."""
+    words = view.rows[at][corner + 1 : corner + _COMPARED]
+    if not any(map(str.strip, words)) or 2 * sum(map(names_slot, words)) > len(words):
+        return False
+    above = beside = forms = 0
+    for row in view.rows[at + 1 : at + _COMPARED]:
+        label = row[corner].strip() if corner < len(row) else ""
+        if named_role(label) not in (None, "slot"):
+            continue
+        for word, form in zip(words, row[corner + 1 :], strict=False):
+            if len(form.strip()) > 2 and len(word.strip()) > 1:
+                forms += 1
+                above += resembles(form, word)
+                beside += len(label) > 1 and not names_slot(label) and resembles(form, label)
+    return 2 * above > forms and 2 * beside < above
+
+
+def _read_turned(view: View, at: int, corner: int) -> Reading:
+    """A table with one column a lemma and one row a slot. The columns up to the first word label the rows."""
+    words = view.rows[at]
+    while corner + 2 < len(words) and (not words[corner + 1].strip() or named_role(words[corner + 1])):
+        corner += 1
+    top = at
+    while top and _is_full(view.rows[top - 1], corner, words):
+        top -= 1
+    columns = [list(column) for column in zip_longest(*view.rows[top:], fillvalue="")]
+    turned = View(view.name, view.grid, columns, turned=True, skipped=top)
+    return read_wide(turned, range(corner + 1), at - top)
+
+
+def _is_full(row: Cells, corner: int, words: Cells) -> bool:
+    """Whether a row above the lemmas belongs to their table, rather than being a title."""
+    labelled = any(named_role(label) or names_slot(label) for label in row[: corner + 1])
+    return labelled and len(row) > corner + 1 and any(map(str.strip, row[corner + 1 : len(words)]))
+
+
+def no_table(name: str, grid_rows: Sequence[Cells], lemma_column: str | None) -> ReinflectError:
+    """The error for a sheet in which no table was found."""
+    labels = [cell.strip() for row in grid_rows[:_TITLE_ROWS] for cell in row if cell.strip()]
+    wanted = lemma_column or "lemma"
+    return ReinflectError(
+        f"{name}: no column is headed {wanted!r}.{suggest(wanted, labels)} Name the column of citation forms with "
+        "--lemma-column NAME, or give --lemma-column none if there is no such column."
+    )

@@ -1,0 +1,145 @@
+"""Sheets with a small table for each paradigm, as grammars print them."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from reinflect.core.schema import is_unimorph
+from reinflect.formats.columns import joined_labels, padded, resembles
+from reinflect.formats.grids import MAX_CELLS, Position
+from reinflect.formats.headings import EVIDENCE, LEMMA, Role, heading, named_role, names_slot
+from reinflect.formats.layout import SAMPLE
+from reinflect.formats.tables import Field, Line, Part, Reading, View, evidence_name
+
+Rows = dict[int, list[str]]
+"""The filled rows of some columns, by their number in the grid."""
+
+
+def read_blocks(view: View) -> Reading | None:
+    """The blocks of a grid, one below another or also side by side. None if their forms are unlike their lemmas."""
+    if len(view.rows) * max(map(len, view.rows)) > MAX_CELLS:
+        return None
+    used = sorted({column for row in view.rows for column, cell in enumerate(row) if cell.strip()})
+    runs = groupby(enumerate(used), key=lambda pair: pair[1] - pair[0])
+    bands = [[column for _, column in run] for _, run in runs]
+    side_by_side = len(bands) > 1 and all(len(band) > 1 for band in bands)
+    return (_read_bands(view, bands) if side_by_side else None) or _read_bands(view, [used])
+
+
+def _read_bands(view: View, bands: Sequence[Sequence[int]]) -> Reading | None:
+    readers = [_Band(view, columns) for columns in bands]
+    found = [list(reader.lines()) for reader in readers]
+    if not all(map(_follow_their_lemmas, found)):
+        return None
+    lines = [line for lines in found for line in lines]
+    if all(is_unimorph(form.tags.upper()) for line in lines for form in line.forms):
+        lines = [line._replace(forms=[form._replace(tags=form.tags.upper()) for form in line.forms]) for line in lines]
+    roles = {label: role for reader in readers for label, role in reader.roles.items()}
+    parts = [Part("the head of each block", "", "lemma")]
+    parts += (Part("", tags, "slot") for tags in dict.fromkeys(form.tags for line in lines for form in line.forms))
+    parts += (Part("", label, role) for label, role in roles.items())
+    kinds = {evidence_name(label): role for label, role in roles.items() if role in EVIDENCE}
+    return Reading("a block for each paradigm", parts, lines, kinds=kinds)
+
+
+def _follow_their_lemmas(lines: Sequence[Line]) -> bool:
+    pairs = [(form.text, line.lemma) for line in lines[:SAMPLE] for form in line.forms if len(form.text) > 2]
+    return 2 * sum(resembles(form, lemma) for form, lemma in pairs) > len(pairs)
+
+
+class _Band:
+    """Blocks one below another. Their labels repeat from block to block and their lemmas do not, which parts them."""
+
+    def __init__(self, view: View, columns: Sequence[int]) -> None:
+        self._grid, self._columns = view.grid, columns
+        texts = (padded([view.grid.text(row, column) for column in columns], 0) for row in range(len(view.rows)))
+        self._rows: Rows = {number: row for number, row in enumerate(texts) if any(row)}
+        for number, row in self._rows.items():  # a lemma merged across its block is written once
+            if len(set(row)) == 1 and (number, columns[-1]) in view.grid.covered:
+                row[1:] = [""] * len(row[1:])
+        self._headers = _header_rows(self._rows) if len(columns) > 2 else set()
+        self._firsts = Counter(row[0] for number, row in self._rows.items() if number not in self._headers)
+        corners = [self._rows[number][0] for number in self._headers if number + 1 not in self._headers]
+        self._corner_is_lemma = 2 * len(set(corners) - {""}) > len(corners) and not all(map(_is_label, corners))
+        self._blocks = max(self._firsts.values(), default=0)
+        self.roles: dict[str, Role] = {}
+
+    def lines(self) -> Iterator[Line]:
+        block: Line | None = None
+        levels: list[list[str]] = []
+        groups: list[str] = []  # the labels that run on from the rows above
+        corner, follows_header = "", False
+        for number, row in self._rows.items():
+            is_header = number in self._headers
+            lemma = self._lemma_at(number, row)
+            if lemma is not None or is_header:
+                groups = []
+            if lemma is not None:
+                if block and block.forms:
+                    yield block
+                block = Line(self._grid.text(*lemma), lemma, [], [])
+            if is_header:
+                levels = [*levels, row] if follows_header else [row]
+                corner = row[0] if not self._corner_is_lemma and names_slot(row[0]) and not named_role(row[0]) else ""
+            elif block and lemma is None:
+                labels = joined_labels([["", *level[1:]] for level in levels]) if levels else []
+                groups = self._add_row(block, number, row, labels, groups, corner)
+            follows_header = is_header
+        if block and block.forms:
+            yield block
+
+    def _lemma_at(self, number: int, row: list[str]) -> Position | None:
+        """Where the lemma stands, if this row starts a block."""
+        if number in self._headers:
+            return (number, self._columns[0]) if self._corner_is_lemma and row[0] else None
+        if heading(row[0]) in LEMMA and len(row) > 1 and row[1]:
+            return number, self._columns[1]
+        is_rare = self._firsts[row[0]] == 1 or 2 * self._firsts[row[0]] < self._blocks
+        stands_alone = not any(row[1:]) or self._precedes_header(number)
+        if row[0] and is_rare and stands_alone and not _is_label(row[0]) and not self._corner_is_lemma:
+            return number, self._columns[0]
+        return None
+
+    def _precedes_header(self, number: int) -> bool:
+        return number + 1 in self._headers and number - 1 not in self._rows
+
+    def _add_row(
+        self, block: Line, number: int, row: list[str], labels: list[str], groups: list[str], corner: str
+    ) -> list[str]:
+        """Add a row's fields to its block, and return the row's labels."""
+        role = named_role(row[0])
+        if role and role != "slot":
+            self.roles[row[0]] = role if role in EVIDENCE else "other"
+            if role in EVIDENCE and len(row) > 1:
+                block.evidence.append(Field(number, self._columns[1], row[1], evidence_name(row[0])))
+            return groups
+        first_form = next((column for column, label in enumerate(labels) if label), max(len(row) - 1, 1))
+        if not labels and first_form > 1:
+            return groups
+        own = row[:first_form]
+        outermost = next((depth for depth, label in enumerate(own) if label), 0)
+        groups = [*groups[:outermost], *own[outermost:]]
+        for column in range(first_form, len(row)):
+            label = labels[column] if labels else ""
+            if named_role(label) not in (None, "slot"):
+                self.roles[label] = "other"
+            elif label or not labels:
+                tags = ";".join(filter(None, [corner, *groups, label]))
+                block.forms.append(
+                    Field(number, self._columns[column], self._grid.text(number, self._columns[column]), tags)
+                )
+        return groups
+
+
+def _is_label(text: str) -> bool:
+    return bool(named_role(text)) or names_slot(text) or heading(text) in LEMMA
+
+
+def _header_rows(rows: Rows) -> set[int]:
+    """The rows of column labels: those that are grammar, and the text that comes again most often."""
+    tails = {number: tuple(row[1:]) for number, row in rows.items() if sum(map(bool, row[1:])) > 1}
+    counts = Counter(tail for tail in tails.values() if any(map(str.isalpha, "".join(tail))) and len(set(tail)) > 1)
+    most = max(counts.values(), default=0)
+    headers = {tail for tail, count in counts.items() if count == most > 1}
+    headers |= {tail for tail in set(tails.values()) if all(map(_is_label, filter(None, tail)))}
+    return {number for number, tail in tails.items() if tail in headers}
