@@ -1,5 +1,6 @@
 """Commands in processes of their own, killed or in hostile surroundings. Sweeps and downloads have their own files."""
 
+import io
 import os
 import random
 import shutil
@@ -15,6 +16,7 @@ import pytest
 import reinflect
 from reinflect.api.loading import locate
 from reinflect.baselines.affix import Affix
+from reinflect.cli.main import main
 from reinflect.core.files import atomic, write_text
 from reinflect.system import Dataset, Options
 
@@ -191,3 +193,12 @@ def test_running_out_of_memory_is_an_error_message(cli, monkeypatch):
     monkeypatch.setattr("reinflect.checks.entries.open_source", lambda *_: bytearray(1 << 62))
     done = cli("check", __file__)
     assert (done.status, done.out) == (2, "") and "not enough memory" in done.err
+
+
+def test_standard_output_keeps_its_line_ends_on_windows(monkeypatch):
+    written = io.BytesIO()
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(written, "cp1252", newline="\r\n"))  # as Python opens it there
+    monkeypatch.setattr("reinflect.cli.main.app", lambda *_, **__: print("año,años\r\n", end=""))
+    monkeypatch.setattr("logging.Logger.manager.loggerDict", {})  # leave the other tests' logger alone
+    main([])
+    assert written.getvalue() == "año,años\r\n".encode()

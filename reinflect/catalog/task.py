@@ -14,7 +14,7 @@ from reinflect.catalog.unimorph import language_files
 from reinflect.core.errors import ReinflectError, suggest
 from reinflect.core.rows import Row
 from reinflect.core.tags import features, with_language
-from reinflect.formats.reading import read, read_words
+from reinflect.formats.reading import read, read_counts, read_words
 from reinflect.system import Dataset, Kind
 
 
@@ -177,8 +177,10 @@ class _FileReader:
             return list(ratings)
         if self.task.kind == "hyphenation":
             return without_forms(read_words(path)) if covered else read_words(path)
+        counted = role in ("all", "train", "dev", "test")
         if not columns:
+            self.counts |= read_counts(path) if counted else {}
             return read(path, attested=role in ("all", "train", "transfer"))
-        if "count" in columns and not covered and role != "transfer":
+        if counted and "count" in columns:
             self.counts |= read_numbers(path, columns)
         return read_columns(path, columns, covered)

@@ -6,7 +6,7 @@ from itertools import product
 
 from reinflect.core.tags import features
 
-# The schema's paper and UniMorph's files write BANTU7, and its tag checker BANT07.
+# UniMorph's files write BANTU7, and PSSB7 for a possessor of that class; its tag checker writes BANT07.
 _BANTU_CLASSES = [name for number in range(1, 24) for name in (f"BANTU{number}", f"BANT{number:02}")]
 _INVENTORY = {
     "part of speech": "N PROPN ADJ PRO CLF ART DET V ADV AUX V.PTCP V.MSDR V.CVB ADP COMP CONJ NUM PART INTJ",
@@ -30,7 +30,8 @@ _INVENTORY = {
     "polarity": "POS NEG",
     "politeness": "INFM FORM ELEV HUMB POL MPOL AVOID LOW HIGH STELV STSUPR LIT FOREG COL",
     "possession": "ALN NALN PSSD PSS PSS1S PSS2S PSS2SM PSS2SF PSS2SINFM PSS2SFORM PSS3S PSS3SM PSS3SF PSS1D PSS1DI "
-    "PSS1DE PSS2D PSS2DM PSS2DF PSS3D PSS3DM PSS3DF PSS1P PSS1PI PSS1PE PSS2P PSS2PM PSS2PF PSS3P PSS3PM PSS3PF",
+    "PSS1DE PSS2D PSS2DM PSS2DF PSS3D PSS3DM PSS3DF PSS1P PSS1PI PSS1PE PSS2P PSS2PM PSS2PF PSS3P PSS3PM PSS3PF "
+    + " ".join(f"PSSB{number}" for number in range(1, 24)),
     "switch-reference": "SS SSADV DS DSADV OR SIMMA SEQMA LOG",
     "tense": "PRS PST FUT IMMED HOD 1DAY RCT RMT",
     "valency": "IMPRS INTR TR DITR REFL RECP CAUS APPL",

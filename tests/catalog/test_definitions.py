@@ -170,3 +170,18 @@ def test_any_task_file_gives_safe_tasks_or_an_error(table):
     with contextlib.suppress(ReinflectError):
         for task in read_tasks(Path("mine.toml")):
             assert Path.cwd() in Path(task.name).resolve().parents
+
+
+def test_a_task_file_may_be_named_in_capitals_and_give_sizes_as_numbers():
+    Path("MINE.TOML").write_text('name = "mine/{size}"\neach = [{ size = [50, 1000] }]' + FILES)
+    assert [task.size for task in find_tasks(["MINE.TOML"])] == ["50", "1000"]
+    assert names("MINE.TOML#*/50") == ["mine/50"]
+
+
+def test_an_editions_policy_is_in_its_file():
+    found = catalogue()
+    assert {task.edition for task in found if task.team_folder} == {"sigmorphon2019"}
+    assert {(task.edition, task.kind) for task in found if task.pair_accuracy} == {("romanian", "inflection")}
+    assert find_task("conll2017/spa/low").submit_with == ("conll2017-task2",)
+    editions = ["conll2018", "unimorph", "mine", "starter", "romanian", "german"]
+    assert [edition for edition in editions if tasks.is_averaged(edition)] == editions[:3]

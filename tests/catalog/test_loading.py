@@ -146,3 +146,31 @@ def test_any_file_gives_rows_or_a_located_error(pieces, covered):
         assert all(row.lemma and row.tags for row in read_columns(Path("rows"), Row._fields, covered))
     except ReinflectError as error:
         assert str(error).startswith("rows:")
+
+
+def test_the_covered_file_decides_what_is_predicted_and_submitted(task, cli, caplog):
+    test = "sun|soles|N;PL\nmar||N;PL\nlobo|lobos|N;PL\n"
+    data = task(TRIPLES, train=TRAIN, test=test, covered="sol|N;PL\nmar|N;PL\nlobo|N;PL\n").load()
+    assert [row.lemma for row in data.asked] == ["sol", "mar", "lobo"]
+    assert [row.lemma for row in data.test] == ["sun", "mar", "lobo"]
+    assert "does not ask for, and that count as wrong: 1, such as sun N;PL" in caplog.text
+    assert cli("run", "mine.toml", "--system", "affix").status == 0
+    assert cli("submit", "mine.toml", "runs", "-o", "entry.zip").status == 0
+    with zipfile.ZipFile("entry.zip") as archive:
+        assert archive.read("mine.tsv") == b"sol\tsols\tN;PL\nmar\tmars\tN;PL\nlobo\tlobos\tN;PL\n"
+
+
+def test_counts_are_read_beside_other_columns_and_are_part_of_the_data(task):
+    columns = 'columns = ["ignored", "lemma", "form", "tags", "count"]'
+    files = {"train": "1|gato|gatos|N;PL|\n", "covered": "sol|N;PL\n"}
+    data = task(columns, test="2|sol|soles|N;PL|7\n3|sol|soles|N;PL|0.5\n", **files).load()
+    assert data.counts == {Row("gato", "gatos", "N;PL"): 0, Row("sol", "soles", "N;PL"): 7.5}
+    assert data.hash != task(columns, test="2|sol|soles|N;PL|8\n3|sol|soles|N;PL|0.5\n", **files).load().hash
+    with pytest.raises(ReinflectError, match=r"test\.tsv:1: expected a number that is not negative, found 'many'"):
+        task(columns, test="2|sol|soles|N;PL|many\n", **files).load()
+
+
+def test_a_task_gives_its_rows_in_python(task):
+    mine = task(train=TRAIN, test="lemma|form|tags|count\nsol|soles|N;PL|3\n")
+    assert (mine.train[0], mine.dev, mine.test) == (Row("gato", "gatos", "N;PL"), [], [Row("sol", "soles", "N;PL")])
+    assert mine.data.counts == {Row("sol", "soles", "N;PL"): 3}

@@ -7,6 +7,8 @@ import pytest
 from reinflect.catalog.readers import morfologik
 from reinflect.catalog.sources import fetch
 from reinflect.catalog.tasks import find_task, find_tasks
+from reinflect.catalog.unimorph import read_language
+from reinflect.core.errors import ReinflectError
 from reinflect.core.tags import features
 
 pytestmark = [pytest.mark.mirror, pytest.mark.usefixtures("mirror")]
@@ -57,14 +59,30 @@ def test_morfologik_check_hashes(name, count, digest):
 def test_every_edition_task_in_the_mirror_asks_for_the_blanks_of_its_covered_file(mirror):
     tasks = find_tasks(["conll*", "sigmorphon*"])
     held = [task for task in tasks if all((mirror / str(file)).is_file() for file in task.sources)]
-    assert held
+    faults = {}
     for task in held:
         data = task.load()
-        assert all(row.form for row in data.test), task.name
-        assert [row._replace(form="") for row in data.test] == [row for row in data.covered if not row.form], task.name
+        assert data.asked == [row for row in data.covered if not row.form], task.name
+        pairs = zip(data.test, data.asked, strict=True)
+        if odd := sum(not gold.form or gold._replace(form="") != asked for gold, asked in pairs):
+            faults[task.name] = odd
+    assert faults == {"sigmorphon2020/gsw": 1, "sigmorphon2021/kod": 3}
 
 
 def test_romanian_2018_is_2017_with_its_cedillas():
     data = find_task("conll2018/romanian/high").load()
     assert data.hash == find_task("conll2017/romanian/high").load().hash
     assert sum("ţ" in row.form or "ş" in row.form for row in data.test) == 3
+
+
+def test_kazakh_is_read_whole_and_ludic_by_dialect():
+    assert len(read_language("kk").rows) == 39_712  # the distinct rows of kaz, kaz.sm and kaz.noun.tsv
+    with pytest.raises(ReinflectError, match="lud-central-ludian, lud-mikhailovskoye, lud-new-written-ludian"):
+        read_language("lud")
+    assert find_task("unimorph/lud-northern-ludian").load().has_gold
+
+
+def test_the_made_up_verbs_come_with_their_ratings():
+    data = find_task("sigmorphon2021-part2/eng").load()
+    assert (len(data.dataset.train), len(data.ratings)) == (41_658, 158)
+    assert not {row.lemma for row in data.ratings if not 1 <= data.ratings[row] <= 7}

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -33,6 +34,13 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         server = self.server
         server.requests.append(self.path)
+        if server.busy:
+            server.busy -= 1
+            self.send_response(server.status)
+            self.send_header("Retry-After", str(server.wait))
+            self.send_header("Content-Length", "0")
+            self.end_headers()
+            return
         if server.fault == "missing":
             self.send_error(404)
             return
@@ -52,6 +60,7 @@ class Handler(BaseHTTPRequestHandler):
 def server(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.requests, server.body, server.fault, server.sent = [], BODY, None, len(BODY) // 2
+        server.busy, server.status, server.wait = 0, 429, 0
         server.halfway, server.release = threading.Event(), threading.Event()
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setenv("REINFLECT_MIRROR", f"http://127.0.0.1:{server.server_port}/")
@@ -62,17 +71,37 @@ def server(monkeypatch):
 
 
 def cached():
-    return [
-        path
-        for path in Path("cache").rglob("*")
-        if path.is_file() and path.parent.name != "written"
-    ]
+    return [path for path in Path("cache").rglob("*") if path.is_file() and path.parent.name != "written"]
 
 
 def test_a_file_is_downloaded_once(server):
     assert fetch(PINNED).read_bytes() == BODY
     assert fetch(PINNED).read_bytes() == BODY
     assert server.requests == [f"/owner/data/{COMMIT}/folder/nouns%20%231.tsv"]
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_busy_server_is_asked_again_after_the_wait_that_it_names(server, monkeypatch, status):
+    waits = []
+    monkeypatch.setattr(time, "sleep", waits.append)
+    server.busy, server.status, server.wait = 3, status, 7
+    assert fetch(PINNED).read_bytes() == BODY
+    assert (len(server.requests), waits) == (4, [7, 7, 7])
+
+
+def test_a_server_that_stays_busy_is_given_up(server, monkeypatch):
+    monkeypatch.setattr(sources, "BACKOFF", 0)
+    server.busy = 100
+    with pytest.raises(ReinflectError, match="answered 429"):
+        fetch(PINNED)
+    assert (len(server.requests), cached()) == (sources.RETRIES + 1, [])
+
+
+@pytest.mark.parametrize("remote", [PINNED, UNPINNED], ids=["pinned", "unpinned"])
+def test_workers_that_need_one_file_fetch_it_once(server, remote):
+    with ThreadPoolExecutor(8) as workers:
+        copies = list(workers.map(lambda _: fetch(remote).read_bytes(), range(8)))
+    assert (copies, len(server.requests)) == ([BODY] * 8, 1)
 
 
 def test_github_is_the_source_without_a_mirror(server, monkeypatch):

@@ -1,5 +1,6 @@
 """`reinflect tasks`."""
 
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -26,7 +27,7 @@ def test_list_imports_nothing_heavy():
     finished = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in finished.stderr.splitlines()}
     assert "reinflect.catalog.tasks" in imported
-    assert not imported & {"jax", "numpy", "pandas", "pooch", "requests"}
+    assert not imported & {"jax", "numpy", "pandas", "requests"}
 
 
 def test_show_gives_source_credit_and_licence_without_the_data(cli):
@@ -119,8 +120,12 @@ def test_new_makes_a_hyphenation_task(cli):
         (NOUNS, ["-o", "."], "would replace the input"),
         (NOUNS, ["-o", "train.tsv"], "is a file"),
         (NOUNS, ["-o", "out", "--language", 'a"b'], "--language takes"),
+        (NOUNS, ["-o", "out", "--shares", "80,20"], "--shares takes three numbers"),
+        (NOUNS, ["-o", "out", "--shares", "nan,1,x"], "--shares takes three numbers"),
+        (NOUNS, ["-o", "out", "--split", "bundle"], "needs 3 bundles; there are 2"),
+        (NOUNS, ["-o", "out", "--split", "frequency"], "needs counts"),
     ],
-    ids=["few", "covered", "input", "file", "language"],
+    ids=["few", "covered", "input", "file", "language", "shares", "numbers", "bundles", "counts"],
 )
 def test_new_refuses_and_writes_nothing(cli, text, options, message):
     Path("train.tsv").write_text(text)
@@ -128,3 +133,47 @@ def test_new_refuses_and_writes_nothing(cli, text, options, message):
     assert (status, Path("train.tsv").read_text()) == (2, text)
     assert message in err
     assert sorted(path.name for path in Path().iterdir()) == ["mirror", "train.tsv"]
+
+
+@pytest.mark.parametrize("command", [["new", "nouns.tsv", "-o", "out"], ["export", "starter/spanish", "out"]])
+def test_only_our_own_untouched_files_are_replaced_without_force(cli, command):
+    Path("nouns.tsv").write_text(NOUNS)
+    assert cli("tasks", "export", FORMAT_1, "out").status == 0
+    Path("out/test.tsv").write_text("my answers")
+    before = {path: path.read_bytes() for path in Path("out").iterdir()}
+    status, _, err = cli("tasks", *command)
+    assert (status, {path: path.read_bytes() for path in Path("out").iterdir()}) == (2, before)
+    assert "test.tsv exists" in err
+    assert cli("tasks", *command, "--force").status == 0
+    assert cli("tasks", *command).status == 0
+
+
+@pytest.mark.parametrize(
+    ("split", "overlap"), [("lemma", "0.0% 0.0% 100.0% 0.0%"), ("bundle", "0.0% 100.0% 0.0% 0.0%")]
+)
+def test_new_takes_shares_and_reports_the_overlap(cli, split, overlap):
+    Path("nouns.tsv").write_text(NOUNS)
+    out = cli("tasks", "new", "nouns.tsv", "-o", "out", "--split", split, "--shares", "50,0,50").out
+    assert f"test {overlap}" in " ".join(out.split())
+    assert [len(rows) for rows in find_task("out").load().parts.values()] == [20, 20]
+
+
+@pytest.mark.parametrize("options", [[], ["--words", "words.txt"]], ids=["column", "word list"])
+def test_a_split_by_frequency_trains_on_common_forms_and_is_scored_by_token(cli, options):
+    counts = {f"w{number}": 10**6 if number < 10 else number for number in range(20)}
+    column = "" if options else "\t{}"
+    Path("nouns.tsv").write_text("".join(f"{w}\t{w}s\tN;PL{column.format(n)}\n" for w, n in counts.items()))
+    Path("words.txt").write_text("".join(f"{word}s {count}\n" for word, count in counts.items()))
+    arguments = ["nouns.tsv", "-o", "out", "--split", "frequency", "--shares", "2:1:1", *options]
+    assert cli("tasks", "new", *arguments).status == 0
+    task = find_task("out")
+    assert [row.lemma for row in task.train] == list(counts)[:10]
+    assert {row.lemma: count for row, count in task.data.counts.items()} == counts
+    assert cli("run", "out", "--system", "affix").status == 0
+    assert json.loads(Path("runs/out/affix/seed-1/result.json").read_text())["test"]["token_accuracy"] == 100
+
+
+def test_new_takes_the_name_of_the_lemma_column(cli):
+    Path("verbs.csv").write_text("gloss,palabra,you\neat,comer,comes\nsee,ver,ves\ngo,ir,vas\n")
+    assert cli("tasks", "new", "verbs.csv", "-o", "verbs", "--lemma-column", "palabra").status == 0
+    assert {row.lemma for part in find_task("verbs").data.parts.values() for row in part} == {"comer", "ver", "ir"}

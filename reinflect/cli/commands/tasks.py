@@ -1,6 +1,7 @@
 """`reinflect tasks`."""
 
 import logging
+import re
 import shlex
 from collections.abc import Mapping, Sequence
 from itertools import groupby
@@ -9,10 +10,12 @@ from typing import Annotated
 
 import typer
 
-from reinflect.cli.common import Encoding
+from reinflect.cli.common import Encoding, Force, LemmaColumn
 from reinflect.cli.scores import counted
 from reinflect.core.columns import aligned
 from reinflect.core.rows import Row
+from reinflect.core.splitting import SplitBy, overlap
+from reinflect.core.tables import by_item, by_lemma
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +44,10 @@ def list_tasks(
         rows = [[task.name, task.language, task.kind] for task in found]
     print(aligned(rows, left=3))
     if not patterns:
-        log.info("Any UniMorph language is a task too: unimorph/CODE. `reinflect tasks show TASK` describes a task.")
+        log.info(
+            "Any UniMorph language is a task too, unimorph/CODE, and so is transfer/SOURCE--TARGET/zero. "
+            "`reinflect tasks show TASK` describes a task."
+        )
 
 
 @tasks.command()
@@ -59,7 +65,8 @@ def show(
         ["Task", task.name],
         ["About", task.description],
         ["Kind", task.kind],
-        ["Language", task.language],
+        ["Language", _describe_language(task.language)],
+        ["Helped by", ", ".join(task.transfer_languages)],
         ["Credit", task.credit],
         ["Licence", task.licence],
         ["Rules", task.rules or "default"],
@@ -69,18 +76,23 @@ def show(
     print(aligned([fact for fact in facts if fact[1]], left=2), flush=True)
     if counts:
         data = task.load()
-        print(f"\n{_counts(data.parts)}\n\nData hash {data.hash}")
+        print(f"\n{_counts(data.parts)}")
+        if task.kind == "inflection" and "train" in data.parts:
+            print(f"\n{_overlaps(data.parts)}")
+        print(f"\nData hash {data.hash}")
         if not data.has_gold:
             print("The test set has no answers, so only dev is scored.")
 
 
 @tasks.command()
-def export(name: TaskName, folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write.")]) -> None:
-    """Write a task's train.tsv, dev.tsv and test.tsv, and its given forms or transfer language if it has them."""
+def export(
+    name: TaskName, folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write.")], force: Force = False
+) -> None:
+    """Write a task's train.tsv, dev.tsv and test.tsv, and its given forms or helping languages if it has them."""
     from reinflect.catalog.folders import export_task
     from reinflect.catalog.tasks import find_task
 
-    parts = export_task(find_task(name), folder)
+    parts = export_task(find_task(name), folder, force)
     print(_counts({str(folder / f"{part}.tsv"): rows for part, rows in parts.items()}))
 
 
@@ -90,29 +102,63 @@ def new(
     folder: Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="Where to write. It names the task.")],
     language: Annotated[str, typer.Option(metavar="CODE", help="The language's ISO 639-3 code.")] = "",
     hyphenation: Annotated[bool, typer.Option("--hyphenation", help="The file lists hy-phen-at-ed words.")] = False,
-    seed: Annotated[int, typer.Option(metavar="N", min=0, help="Decides which lemmas go where.")] = 1,
+    split: Annotated[
+        SplitBy, typer.Option(help="What stays on one side. With frequency, common rows tend to go to train.")
+    ] = "lemma",
+    shares: Annotated[str, typer.Option(metavar="TRAIN,DEV,TEST", help="The sizes of the parts.")] = "70,10,20",
+    words: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A counted word list or plain text, for rows without counts.")
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, help="Decides what goes where.")] = 1,
+    lemma_column: LemmaColumn = None,
     encoding: Encoding = "utf-8",
+    force: Force = False,
 ) -> None:
-    """Make a task from your own data: 70% of the lemmas to train, 10% to dev and 20% to test."""
+    """Make a task from your own data, by splitting it into train, dev and test."""
     from reinflect.catalog.definitions import FILE_NAME
-    from reinflect.catalog.folders import new_task
+    from reinflect.catalog.folders import Split, new_task
 
+    try:
+        sizes = tuple(float(share.strip("% ")) for share in re.split("[,:/]", shares))
+    except ValueError:
+        sizes = ()
     parts = new_task(
         file,
         folder,
+        Split(by=split, shares=sizes, seed=seed),
         kind="hyphenation" if hyphenation else "inflection",
         language=language,
-        seed=seed,
+        words=words,
         encoding=encoding,
+        lemma_column=lemma_column,
+        force=force,
     )
     print(_counts(parts))
+    if not hyphenation:
+        print(f"\n{_overlaps(parts)}")
     print(f"\nRun it with: reinflect run {shlex.quote(str(folder / FILE_NAME))}")
+
+
+def _describe_language(code: str) -> str:
+    from reinflect.catalog.languages import find_language
+
+    if language := find_language(code):
+        return f"{code} ({language.name}; {', '.join(language.lineage)}; {language.script} script)"
+    return code
+
+
+def _overlaps(parts: Mapping[str, Sequence[Row]]) -> str:
+    """The share of dev and test items whose lemma or bundle the training rows have."""
+    table = [["seen in train", "both", "lemma only", "bundle only", "neither"]]
+    for name in ("dev", "test"):
+        if name in parts:
+            items = overlap(parts["train"], parts[name])
+            table.append([name, *(f"{count / sum(items):.1%}" for count in items)])
+    return aligned(table, left=1)
 
 
 def _counts(parts: Mapping[str, Sequence[Row]]) -> str:
     """A line a part. A slot with several forms is one item and several rows."""
-    from reinflect.core.tables import by_item, by_lemma
-
     table = [["", "lemmas", "items", "rows"]]
     for name, rows in parts.items():
         sizes = len(by_lemma(rows)), len(by_item(rows)), len(rows)
