@@ -16,7 +16,7 @@ import typer
 from reinflect import __version__
 from reinflect.cli import commands
 from reinflect.core.errors import ReinflectError
-from reinflect.core.hardware import collect_seldom
+from reinflect.core.hardware import tune_process
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for name in (module.name for module in iter_modules(commands.__path__)):
@@ -58,7 +58,7 @@ def _discard_output() -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command, and turn bad input into one message and exit status 2."""
-    collect_seldom()
+    tune_process()
     atexit.register(gc.freeze)  # or Python searches all of JAX for garbage before it exits
     if not (sys.stdin and sys.stdout):  # closed by the caller
         sys.stdin, sys.stdout = (stream or Path(os.devnull).open("r+") for stream in (sys.stdin, sys.stdout))  # noqa: SIM115
