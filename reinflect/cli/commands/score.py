@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from reinflect.cli.common import AsJson, Encoding, LemmaColumn
-from reinflect.cli.model_options import Language, ModelArgument, print_json
+from reinflect.cli.model_options import Language, ModelArgument, SystemOption, print_json
 from reinflect.core.errors import ReinflectError
 
 log = logging.getLogger(__name__)
@@ -23,6 +23,7 @@ def score(
     ],
     known: Annotated[str | None, typer.Option(metavar="FILE", help="Other forms of the lemmas, as evidence.")] = None,
     language: Language = "",
+    system: SystemOption = None,
     lemma_column: LemmaColumn = None,
     encoding: Encoding = "utf-8",
     as_json: AsJson = False,
@@ -40,7 +41,7 @@ def score(
         raise ReinflectError(f"{file_name(file)} has no forms to score. `reinflect predict` fills them in.")
     ratings = read_counts(file, encoding, lemma_column=lemma_column) if Path(file).is_file() else {}
     evidence = read(known, encoding, attested=True, lemma_column=lemma_column) if known else []
-    scores = load(model, language=language).score(rows, known=evidence)
+    scores = load(model, language=language, system=system).score(rows, known=evidence)
 
     if unscored := [row for row, value in zip(rows, scores, strict=True) if math.isnan(value)]:
         log.warning(f"Rows that cannot be scored: {len(unscored):,}, such as {' '.join(unscored[0])}")
