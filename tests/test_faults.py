@@ -98,9 +98,9 @@ def test_twenty_kills_in_a_training_change_no_weight():
     ("source", "output"), [("my rows.tsv", "old.tsv"), ("my rows.csv", "old.csv"), ("my rows.xlsx", "old.xlsx")]
 )
 def test_a_full_disk_is_named_and_keeps_the_earlier_output(source, output, ulimit):
-    write_text("my rows.csv", ROWS.replace("\t", ","))
+    write_text("my rows.csv", "".join(f"{stem}o,,N;PL\n" for stem in STEMS) * 2)
     book = openpyxl.Workbook()
-    book.active.append(["gato", "gatos", "N;PL"])
+    book.active.append(["gato", None, "N;PL"])
     book.save("my rows.xlsx")
     write_text(output, "earlier")
     before = names()
@@ -159,7 +159,7 @@ def test_a_ready_model_answers_with_a_read_only_cache(unprivileged, filled):
 
 
 @pytest.mark.parametrize("model", ["spa", "my model"])
-@pytest.mark.parametrize("kept", [0, 7, 100, -1])
+@pytest.mark.parametrize("kept", [0, 7, 100, -9])  # a header may end in eight bytes of padding
 def test_a_truncated_model_is_refused_by_every_command(cli, model, kept):
     Path("cut model").write_bytes(locate(model).read_bytes()[:kept])
     for arguments in (
@@ -190,7 +190,7 @@ def test_a_word_that_the_locale_cannot_decode_is_refused(arguments):
 
 
 def test_running_out_of_memory_is_an_error_message(cli, monkeypatch):
-    monkeypatch.setattr("reinflect.checks.entries.open_source", lambda *_: bytearray(1 << 62))
+    monkeypatch.setattr("reinflect.checks.entries.open_source", lambda *_, **__: bytearray(1 << 62))
     done = cli("check", __file__)
     assert (done.status, done.out) == (2, "") and "not enough memory" in done.err
 

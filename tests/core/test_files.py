@@ -27,7 +27,7 @@ def content(path):
     return path.read_text() if path.exists() else None
 
 
-@settings(max_examples=100, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.tuples(ACTS, NAMES, TEXTS), min_size=4, max_size=12))
 def test_only_our_own_unchanged_output_is_replaced_without_force(acts):
     ours = {}  # what we last wrote at each path

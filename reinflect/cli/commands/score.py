@@ -55,7 +55,7 @@ def score(
         print_json({"rows": scored, "rated": len(rated), "spearman": correlation})
         return
     for row, value in zip(rows, scores, strict=True):
-        print(tab_line([*row, f"{value:.4f}"]), end="")
+        print(tab_line([*row, f"{value:z.4f}"]), end="")
     if correlation is not None:
         log.info(f"Spearman's rank correlation with the ratings: {correlation:.3f}, over {len(rated):,} forms.")
 
