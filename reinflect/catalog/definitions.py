@@ -113,7 +113,7 @@ def _check_roles(files: Mapping[str, object], helped: bool) -> None:
 
 
 def _strings(value: object, key: str) -> tuple[str, ...]:
-    values = value if isinstance(value, list) else [value]
+    values: list[Any] = value if isinstance(value, list) else [value]
     if key.startswith("each."):  # a size may be written as a number
         values = [str(item) if type(item) is int else item for item in values]
     if not values or not all(isinstance(item, str) and item and "\0" not in item for item in values):

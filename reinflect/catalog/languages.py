@@ -26,7 +26,7 @@ class Language(NamedTuple):
 
 @cache
 def _by_name() -> dict[str, Language]:
-    languages = {}
+    languages: dict[str, Language] = {}
     lineage: tuple[str, ...] = ()
     for line in (bundled("tasks") / "languages.txt").read_text(encoding="utf-8").splitlines():
         if line.startswith("["):
