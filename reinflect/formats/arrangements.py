@@ -11,22 +11,23 @@ from reinflect.formats.headings import (
     LEMMA_STAND_INS,
     NO_LEMMA,
     Cells,
+    find_column,
     heading,
     named_role,
     names_slot,
 )
 from reinflect.formats.layout import (
     SAMPLE,
-    Layout,
     RowError,
+    bundle_share,
     find_header,
     guess_layout,
     headed_layout,
     repeats_tags,
-    shows_bundles,
 )
 from reinflect.formats.tables import Reading, View, read_long, read_stacked, read_wide
 
+_CLEARLY = 0.9  # the share of rows with tags that makes a file one form a row, without a closer look
 _TITLE_ROWS = 6  # the most filled rows above a header that does not say `lemma`
 _COMPARED = 40  # rows and columns, to tell whether forms follow the words above them or those beside them
 
@@ -36,41 +37,76 @@ def lemma_names(lemma_column: str | None) -> Collection[str]:
     return LEMMA if lemma_column is None or heading(lemma_column) == NO_LEMMA else {heading(lemma_column)}
 
 
+class _Sample:
+    """The first filled rows of a grid, and what they would be as rows of lemma, form and tags without a header."""
+
+    def __init__(self, view: View) -> None:
+        filled = dict(islice(view.filled(range(len(view.rows))), SAMPLE))
+        self.numbers, self.rows = list(filled), list(filled.values())
+        below_titles = (index for index, row in enumerate(self.rows) if len(set(map(str.strip, row)) - {""}) > 1)
+        self.start = next(below_titles, len(self.rows))
+        body = self.rows[self.start :]
+        try:
+            self.layout = guess_layout(body) if body else None
+        except RowError:
+            self.layout = None
+        self.bundles = bundle_share(body, self.layout) if self.layout else 0
+        self.repeats = self.layout is not None and repeats_tags(body, self.layout)
+
+
 def read_table(view: View, lemma_column: str | None, literal: bool = False) -> Reading | None:
     """What a grid holds, or None if it shows no table. `literal` rows are known to have one form each."""
-    sample = dict(islice(view.filled(range(len(view.rows))), SAMPLE))
-    numbers, rows = list(sample), list(sample.values())
-    start = next((index for index, row in enumerate(rows) if len(set(map(str.strip, row)) - {""}) > 1), None)
-    if start is None:
-        return None
-    layout = headerless_layout(rows[start:])
-    if heading(lemma_column or "") == NO_LEMMA and not (layout and (literal or shows_bundles(rows[start:], layout))):
-        return read_stacked(view, numbers[start], None)
-    if header := find_header(rows, lemma_names(lemma_column)) or find_header(rows):
-        return _read_headed(view, numbers[header[0]], header[1])
-    if layout and (literal or shows_bundles(rows[start:], layout)):
-        return read_long(view, numbers[start] - 1, layout)
-    if reading := read_blocks(view):
+    sample = _Sample(view)
+    is_triples = literal and not find_lemmas(sample.rows, lemma_column)
+    if not is_triples and (reading := _read_arranged(view, sample, lemma_column)):
         return reading
-    if layout and repeats_tags(rows[start:], layout):
-        return read_long(view, numbers[start] - 1, layout)
-    return _read_unnamed(view, numbers[: start + _TITLE_ROWS], rows)
+    if sample.layout and (literal or sample.repeats or sample.bundles > 0.5):
+        return read_long(view, sample.numbers[sample.start] - 1, sample.layout)
+    return None
 
 
-def headerless_layout(rows: Sequence[Cells]) -> Layout | None:
-    try:
-        return guess_layout(rows)
-    except RowError:
+def is_arranged(view: View, lemma_column: str | None) -> bool:
+    """Whether a grid shows a table, and is more than rows of lemma, form and tags without a header."""
+    return _read_arranged(view, _Sample(view), lemma_column) is not None
+
+
+def find_lemmas(rows: Sequence[Cells], lemma_column: str | None) -> tuple[int, int] | None:
+    """The row and column of the lemmas' header: the name given, or else a usual one."""
+    return find_header(rows, lemma_names(lemma_column)) or find_header(rows)
+
+
+def _read_arranged(view: View, sample: _Sample, lemma_column: str | None) -> Reading | None:
+    if sample.start == len(sample.rows):
         return None
+    is_long = sample.bundles > _CLEARLY
+    if heading(lemma_column or "") == NO_LEMMA and not (is_long or sample.repeats):
+        return read_stacked(view, sample.numbers[sample.start], None)
+    if header := find_lemmas(sample.rows, lemma_column) or _lone_header(sample.rows, sample.start):
+        return _read_headed(view, sample.numbers[header[0]], header[1])
+    if is_long:
+        return None
+    if (blocks := read_blocks(view)) or sample.repeats:
+        return blocks
+    return _read_unnamed(view, sample.numbers[: sample.start + _TITLE_ROWS], sample.rows)
+
+
+def _lone_header(rows: Sequence[Cells], start: int) -> tuple[int, int] | None:
+    """A row that only says `lemma`, under the labels of the other columns, as pandas writes it."""
+    for index in range(start + 1, min(len(rows), start + _TITLE_ROWS)):
+        if (lemma := find_column(rows[index], LEMMA)) is not None and sum(map(bool, rows[index])) == 1:
+            return index, lemma
+    return None
 
 
 def _read_headed(view: View, at: int, lemma: int) -> Reading:
     header = view.rows[at]
     if layout := headed_layout(header, lemma):
         return read_long(view, at, layout)
+    captioned = {tuple(row) for row in view.rows if row[lemma : lemma + 1] == header[lemma : lemma + 1]}
+    if len(captioned) > 1 and (blocks := read_blocks(view)):
+        return blocks
     if _words_head_columns(view, at, lemma):
-        several = sum(row[lemma : lemma + 1] == header[lemma : lemma + 1] for row in view.rows) > 1
-        return (read_blocks(view) if several else None) or _read_turned(view, at, lemma)
+        return _read_turned(view, at, lemma)
     return read_stacked(view, at, lemma)
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from reinflect.core.schema import is_unimorph
 from reinflect.formats.columns import joined_labels, padded, resembles
@@ -19,7 +19,10 @@ def read_blocks(view: View) -> Reading | None:
     """The blocks of a grid, one below another or also side by side. None if their forms are unlike their lemmas."""
     if len(view.rows) * max(map(len, view.rows)) > MAX_CELLS:
         return None
-    used = sorted({column for row in view.rows for column, cell in enumerate(row) if cell.strip()})
+    filled = Counter(column for row in view.rows for column, cell in enumerate(row) if cell.strip())
+    used = sorted(column for column, cells in filled.items() if cells > 1)  # a title may stand outside the blocks
+    if len(used) < 2:
+        return None
     runs = groupby(enumerate(used), key=lambda pair: pair[1] - pair[0])
     bands = [[column for _, column in run] for _, run in runs]
     side_by_side = len(bands) > 1 and all(len(band) > 1 for band in bands)
@@ -58,8 +61,9 @@ class _Band:
             if len(set(row)) == 1 and (number, columns[-1]) in view.grid.covered:
                 row[1:] = [""] * len(row[1:])
         self._headers = _header_rows(self._rows) if len(columns) > 2 else set()
+        self._next = dict(pairwise(self._rows))
         self._firsts = Counter(row[0] for number, row in self._rows.items() if number not in self._headers)
-        corners = [self._rows[number][0] for number in self._headers if number + 1 not in self._headers]
+        corners = [self._rows[number][0] for number in self._headers if self._next.get(number) not in self._headers]
         self._corner_is_lemma = 2 * len(set(corners) - {""}) > len(corners) and not all(map(_is_label, corners))
         self._blocks = max(self._firsts.values(), default=0)
         self.roles: dict[str, Role] = {}
@@ -95,13 +99,10 @@ class _Band:
         if heading(row[0]) in LEMMA and len(row) > 1 and row[1]:
             return number, self._columns[1]
         is_rare = self._firsts[row[0]] == 1 or 2 * self._firsts[row[0]] < self._blocks
-        stands_alone = not any(row[1:]) or self._precedes_header(number)
+        stands_alone = not any(row[1:]) or self._next.get(number) in self._headers
         if row[0] and is_rare and stands_alone and not _is_label(row[0]) and not self._corner_is_lemma:
             return number, self._columns[0]
         return None
-
-    def _precedes_header(self, number: int) -> bool:
-        return number + 1 in self._headers and number - 1 not in self._rows
 
     def _add_row(
         self, block: Line, number: int, row: list[str], labels: list[str], groups: list[str], corner: str

@@ -10,7 +10,7 @@ from reinflect.core.rows import Row
 from reinflect.core.tables import nfc
 from reinflect.formats.grids import Grid, Position, unescaped
 from reinflect.formats.layout import RowError, checked
-from reinflect.formats.tables import Field, Line
+from reinflect.formats.tables import Field, Line, Reading
 
 State = Literal["given", "blank", "absent", "guessed"]
 """An absent cell has no form to learn and is not filled: it holds a dash, or some other placeholder."""
@@ -48,14 +48,15 @@ class Cell(NamedTuple):
 class CellReader:
     """Reads the fields of one grid. `literal` text has no variants, placeholders or escapes."""
 
-    def __init__(self, name: str, grid: Grid, index: int, lines: Sequence[Line], literal: bool) -> None:
+    def __init__(self, name: str, grid: Grid, index: int, reading: Reading, literal: bool) -> None:
         self._name, self._grid, self._index, self._literal = name, grid, index, literal
         self._writes_glottal_stop = any(
-            "?" in line.lemma or any("?" in form.text.strip("? ") for form in line.forms) for line in lines
+            "?" in line.lemma or any("?" in form.text.strip("? ") for form in line.forms) for line in reading.lines
         )
+        self._has_sounds = bool(reading.sounds)
 
     def form(self, line: Line, table: int, field: Field) -> Cell:
-        text = field.text.strip()
+        text = field.text.replace(" ", "") if self._has_sounds else field.text.strip()
         if self._literal:
             return self._cell(line, table, field, (text,) if text else ())
         if not text:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from reinflect.core.errors import ReinflectError
 from reinflect.core.files import atomic, check_replaceable, is_special, refuse_overwrite
+from reinflect.core.schema import part_of_speech
 from reinflect.core.tables import nfc
 from reinflect.formats.cells import Cell
 from reinflect.formats.grids import Dialect, Edit, Filling, Position, escaped
@@ -36,7 +37,10 @@ def check_output(sheet: Sheet, output: str | Path, force: bool = False) -> None:
     if is_workbook(output) and suffix(output) not in (".xlsx", ".ods"):
         raise ReinflectError(f"A workbook is written as *.xlsx or *.ods, not as {output}.")
     if is_workbook(sheet.path) and not is_workbook(output) and not _fits_text(sheet):
-        raise ReinflectError(f"{sheet.path} is a workbook, so the output must be named *.xlsx or *.ods, not {output}.")
+        raise ReinflectError(
+            f"{sheet.path} has sheets, comments or merged cells that {output} cannot hold, "
+            "so the output must be named *.xlsx or *.ods."
+        )
     if sheet.dialect and len(sheet.grids) > 1 and not is_workbook(output):
         raise ReinflectError(
             f"{sheet.path} has its forms in several files. Fill one at a time, or name the output *.xlsx."
@@ -49,7 +53,8 @@ def check_output(sheet: Sheet, output: str | Path, force: bool = False) -> None:
 def _fits_text(sheet: Sheet) -> bool:
     """Whether a workbook has nothing that a CSV file would lack, but for its looks."""
     grid = sheet.grids[0]
-    return len(sheet.grids) == 1 and suffix(sheet.path) != ".xlsx" and not grid.comments and not grid.covered
+    has_comments = any(map(without_our_lines, grid.comments.values()))
+    return len(sheet.grids) == 1 and not (has_comments or grid.covered or part_of_speech(grid.title))
 
 
 def write_sheet(

@@ -21,6 +21,7 @@ LEMMA_STAND_INS = ("infinitive", "base form", "base", "stem", "root")
 FORM = {"form", "forms", "forma", "word form", "wordform", "inflected", "inflected form", "inflection", "prediction"}
 TAGS = {"tags", "tag", "features", "feats", "msd", "slot", "label", "labels", "bundle", "unimorph"}
 COUNT = {"count", "counts", "frequency", "freq", "tokens"}
+RATING = {"rating", "ratings", "judgement", "judgment", "acceptability", "score"}
 
 _NAMES: dict[Role, set[str]] = {
     "word class": {"pos", "part of speech", "word class", "category"},
@@ -29,7 +30,8 @@ _NAMES: dict[Role, set[str]] = {
     "gloss": {"gloss", "glosses", "meaning", "sense", "translation", "english", "definition", "speaker", "dialect"},
     "other": {"example", "note", "notes", "comment", "comments", "remarks", "source", "date", "page", "id", "no", "no."}
     | {"status", "checked"}
-    | COUNT,
+    | COUNT
+    | RATING,
 }
 _PATTERNS: dict[Role, re.Pattern[str]] = {
     "feature": re.compile(r"^feature:"),

@@ -10,7 +10,18 @@ from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import MAX_LENGTH, Row
 from reinflect.core.schema import is_unimorph
 from reinflect.formats.conllu import is_universal
-from reinflect.formats.headings import COUNT, FORM, LEMMA, TAGS, Cells, find_column, heading, named_role, names_slot
+from reinflect.formats.headings import (
+    COUNT,
+    FORM,
+    LEMMA,
+    RATING,
+    TAGS,
+    Cells,
+    find_column,
+    heading,
+    named_role,
+    names_slot,
+)
 
 SAMPLE = 500
 """How many of a file's first rows decide its layout."""
@@ -38,6 +49,7 @@ class Layout:
     source: int | None = None  # the tags of the word in the lemma column, in reinflection from an inflected form
     headed: bool = False
     count: int | None = None  # how often the form occurs
+    rating: int | None = None  # how good people find it
     segmented: bool = False  # bars part the features of each morpheme, as in MorphyNet's `N|PL`
 
     def row(self, cells: Cells, trim: bool = True) -> Row:
@@ -81,17 +93,17 @@ def checked(row: Row) -> Row:
 def headed_layout(cells: Cells, lemma: int) -> Layout | None:
     """The layout that a header names, unless it heads a table with one column a slot."""
     names = ["" if column == lemma else cell for column, cell in enumerate(cells)]
-    form, tags, count = find_column(names, FORM), find_column(names, TAGS), find_column(names, COUNT)
+    form, tags, count, rating = (find_column(names, words) for words in (FORM, TAGS, COUNT, RATING))
     if tags is None:
         tags = find_column(names, {"cell"})
-    others = [column for column, name in enumerate(names) if name.strip() and column not in (form, tags, count)]
+    others = [column for column, name in enumerate(names) if name.strip() and column not in (form, tags, count, rating)]
     if tags is None and form is not None and len(others) == 1:
         tags = others[0]
     elif form is None and tags is not None and len(others) == 1 and heading(names[others[0]]) in ("word", "target"):
         form = others[0]
     if tags is None or (form is None and sum(names_slot(names[column]) for column in others) > 1):
         return None
-    return Layout(lemma, form, tags, len(cells), headed=True, count=count)
+    return Layout(lemma, form, tags, len(cells), headed=True, count=count, rating=rating)
 
 
 def find_header(rows: Sequence[Cells], names: Collection[str] = LEMMA) -> tuple[int, int] | None:
@@ -128,20 +140,23 @@ def _marked(values: Sequence[str]) -> int:
 
 
 def _tags_of(rows: Sequence[Cells], layout: Layout) -> list[str]:
-    return [row[layout.tags] for row in rows if len(row) > layout.tags and any(map(str.isalnum, row[layout.tags]))]
+    """The tags of the rows that fit a layout."""
+    fitting = (row for row in rows if len(row) > layout.tags and not any(map(str.strip, row[layout.width :])))
+    return [row[layout.tags].strip() for row in fitting if row[layout.lemma].strip() and row[layout.tags].strip()]
 
 
-def shows_bundles(rows: Sequence[Cells], layout: Layout) -> bool:
-    """Whether most of the rows' tags have separators or schema features, below no header."""
-    tags, first = _tags_of(rows, layout), [cell for cell in rows[0] if cell.strip()]
-    headed = all(named_role(cell) or names_slot(cell) for cell in first[1:]) and any(map(named_role, first[1:]))
-    return 2 * _marked(tags) > len(tags) and not (headed and len(first) > 2 and not _marked(tags[:1]))
+def bundle_share(rows: Sequence[Cells], layout: Layout) -> float:
+    """The share of the rows that fit a layout and have separators or schema features in their tags."""
+    first = [cell for cell in rows[0] if cell.strip()][1:]
+    is_header = len(first) > 1 and any(map(named_role, first)) and all(named_role(x) or names_slot(x) for x in first)
+    tags = _tags_of(rows, layout)
+    return 0 if is_header and not _marked(tags[:1]) else _marked(tags) / len(rows)
 
 
 def repeats_tags(rows: Sequence[Cells], layout: Layout) -> bool:
     """Whether the rows' tags, if they are labels of the user's own, repeat as tags do."""
     tags = _tags_of(rows, layout)
-    return 2 * len(set(tags)) <= len(tags) > 3 and not named_role(tags[0])
+    return len(tags) > max(3, len(rows) / 2) and 2 * len(set(tags)) <= len(tags) and not named_role(tags[0])
 
 
 def guess_layout(rows: Sequence[Cells]) -> Layout:
@@ -171,7 +186,7 @@ def guess_layout(rows: Sequence[Cells]) -> Layout:
         return Layout(first, form, tags, first + 5, segmented=segmented)
     numbers = sum(bool(_NUMBER.fullmatch(value)) for value in fourth)
     if 2 * numbers > sum(map(bool, fourth)):
-        return Layout(first, form, tags, first + 4, count=first + 3)
+        return Layout(first, form, tags, first + 4, count=first + 3, rating=first + 3)
     if any(fourth) and (segmented or 2 * sum("|" in value for value in fourth) > len(rows)):
         return Layout(first, form, tags, first + 4, segmented=True)
     return Layout(first, form, tags, first + 3, segmented=segmented)

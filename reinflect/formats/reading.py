@@ -1,26 +1,24 @@
 """Reading rows from tab-separated files, word lists and sheets."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
 from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import Row, hyphenated
-from reinflect.formats.arrangements import headerless_layout, lemma_names, read_table
+from reinflect.formats.arrangements import find_lemmas, is_arranged, lemma_names
 from reinflect.formats.conllu import conllu_entries
-from reinflect.formats.grids import Grid, header_delimiter, parse_csv
+from reinflect.formats.grids import Grid, header_delimiter, parse_csv, unescaped
 from reinflect.formats.headings import EVIDENCE, LEMMA, Cells, heading, named_role
 from reinflect.formats.layout import (
     SAMPLE,
     Layout,
     RowError,
     checked,
-    find_header,
     guess_layout,
     headed_layout,
-    shows_bundles,
 )
 from reinflect.formats.sheets import Sheet, make_sheet
 from reinflect.formats.side_file import is_record, lists_beside
@@ -32,7 +30,8 @@ Line = tuple[int, list[str]]
 """A line's number and its cells."""
 
 _NEEDS_HEADER = (
-    " A file with a title or other columns needs a header row that names lemma, form and tags (see --lemma-column)."
+    " A file with a title or other columns needs a header row that names lemma, form and tags. "
+    "If the lemmas have another header, name it with --lemma-column."
 )
 
 
@@ -87,13 +86,13 @@ def _tab_file(name: str, text: Iterable[str], lemma_column: str | None) -> TabFi
 
 def _long_header(rows: Sequence[Cells], lemma_column: str | None) -> tuple[int | None, Layout | None]:
     """The row that names the lemma column, if one does, and its layout if it heads one form a row."""
-    header = find_header(rows, lemma_names(lemma_column)) or find_header(rows)
+    header = find_lemmas(rows, lemma_column)
     return (header[0], headed_layout(rows[header[0]], header[1])) if header else (None, None)
 
 
 def _has_one_form_a_row(name: str, head: Sequence[str], lemma_column: str | None) -> bool:
     """Whether the first lines of a text file are plain tab-separated rows, and no table that needs a closer look."""
-    rows = [["" if is_record(cell) else cell for cell in cells] for _, cells in _split(head)]
+    rows = [["" if is_record(cell) else cell for cell in line.lstrip(BOM).rstrip("\r\n").split("\t")] for line in head]
     if rows and all(len(cell) > 1 and cell[0] == cell[-1] == '"' for row in rows for cell in row if cell):
         return False
     at, layout = _long_header(rows, lemma_column)
@@ -102,12 +101,7 @@ def _has_one_form_a_row(name: str, head: Sequence[str], lemma_column: str | None
         return layout is not None and not is_standard
     if header_delimiter(head, {*LEMMA, *lemma_names(lemma_column)}):
         return False
-    if not any(map(str.strip, chain(*rows))):
-        return True
-    if (layout := headerless_layout(rows)) and shows_bundles(rows, layout):
-        return True
-    reading = read_table(View(name, Grid(rows), rows), lemma_column)
-    return reading is None or reading.long
+    return not is_arranged(View(name, Grid(rows), rows), lemma_column)
 
 
 def open_source(
@@ -199,34 +193,49 @@ def read_sheet(path: str | Path, encoding: str = "utf-8", lemma_column: str | No
 
 def read_counts(path: str | Path, encoding: str = "utf-8", lemma_column: str | None = None) -> dict[Row, float]:
     """How often each row's form occurs, by a column of counts. It is empty for a file that has no such column."""
-    source = open_source(path, encoding, lemma_column=lemma_column)
     counts: dict[Row, float] = {}
-    for place, row, text in _counted(source):
-        try:
-            count = float(text.strip() or 0)
-        except ValueError:
-            count = math.nan
-        if not 0 <= count < math.inf:
-            raise ReinflectError(f"{file_name(path)}:{place}: a count is a number such as 1200 or 0.5, not {text!r}.")
+    for place, row, text in _beside_rows(path, encoding, lemma_column, lambda layout: layout.count):
+        count = _number(text or "0")
+        if count is None or count < 0:
+            raise ReinflectError(f"{place}: a count is a number such as 1200 or 0.5, not {text!r}.")
         counts[row] = counts.get(row, 0) + count
     return counts
 
 
-def _counted(source: TabFile | Sheet) -> Iterator[tuple[int | str, Row, str]]:
-    """Each row that has a count, with its place and the count's text."""
+def read_ratings(path: str | Path, encoding: str = "utf-8", lemma_column: str | None = None) -> dict[Row, float]:
+    """The mean of people's ratings of each row that has any. It is empty for a file that has no column of them."""
+    ratings: dict[Row, list[float]] = {}
+    for place, row, text in _beside_rows(path, encoding, lemma_column, lambda layout: layout.rating):
+        if (rating := _number(text)) is not None:
+            ratings.setdefault(row, []).append(rating)
+        elif text:
+            raise ReinflectError(f"{place}: a rating is a number such as 4 or -0.5, not {text!r}.")
+    return {row: sum(own) / len(own) for row, own in ratings.items()}
+
+
+def _number(text: str) -> float | None:
+    try:
+        number = float(text)
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None
+
+
+def _beside_rows(
+    path: str | Path, encoding: str, lemma_column: str | None, column_of: Callable[[Layout], int | None]
+) -> Iterator[tuple[str, Row, str]]:
+    """Each row with its place and the text of one more column, if the file has that column."""
+    name, source = file_name(path), open_source(path, encoding, lemma_column=lemma_column)
     if isinstance(source, TabFile):
-        if (column := source.layout.count) is not None:
-            yield from ((number, row, "".join(cells[column : column + 1])) for number, cells, row in source.entries())
+        if (column := column_of(source.layout)) is not None:
+            for number, cells, row in source.entries():
+                yield f"{name}:{number}", row, "".join(cells[column : column + 1]).strip()
         return
     for cell in source.cells:
-        grid, column = source.grids[cell.grid], source.readings[cell.grid].count
-        if column is not None:
-            for form in cell.forms or [""]:
-                yield (
-                    grid.address(cell.row, column),
-                    source.query(cell)._replace(form=form),
-                    grid.text(cell.row, column),
-                )
+        grid, layout = source.grids[cell.grid], source.readings[cell.grid].long
+        if layout and (column := column_of(layout)) is not None:
+            place, text = f"{name}:{grid.address(cell.row, column)}", unescaped(grid.text(cell.row, column).strip())
+            yield from ((place, source.query(cell)._replace(form=form), text) for form in cell.forms or [""])
 
 
 def word_entries(name: str, text: Iterable[str]) -> Iterator[tuple[int, Row]]:

@@ -226,7 +226,7 @@ def _add_cells(sheet: Sheet, literal: bool) -> None:
         title = grid.title.strip()
         if not reading.long and title not in lemmas[index] and (len(sheet.readings) > 1 or part_of_speech(title)):
             lines = [with_feature(line, title) for line in lines]
-        homonyms, repeats = homonym_numbers(lines, reading.long)
+        homonyms, repeats = homonym_numbers(lines, long=reading.long is not None)
         repeated = {lines[repeat].lemma for repeat in repeats}
         if len(repeated) > 2 and 2 * len(repeated) > len(lemmas[index]):
             line = lines[repeats[0]]
@@ -239,7 +239,7 @@ def _add_cells(sheet: Sheet, literal: bool) -> None:
         home = next(
             (other for other in lemmas if 2 * len(lemmas[other] & lemmas[index] - {""}) > len(lemmas[index])), index
         )
-        reader = CellReader(name, grid, index, lines, literal)
+        reader = CellReader(name, grid, index, reading, literal)
         for line, homonym in zip(lines, homonyms, strict=True):
             table = tables.setdefault((home, line.group, nfc(line.lemma.strip()), homonym), len(tables))
             sheet.cells += (reader.form(line, table, form) for form in line.forms)

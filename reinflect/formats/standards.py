@@ -177,10 +177,9 @@ def _read_paralex(view: View, at: int, names: list[str], package: Package, lemma
         )
         if not is_spelt and text.strip() not in _PLACEHOLDERS:
             sounds.update(text.split())
-            text = "".join(text.split())
         reading.lines[index] = line._replace(
             lemma=about.get("label") or line.lemma if lemma is None else line.lemma,
-            forms=[entry._replace(text=text, tags=bundle)],
+            forms=[entry._replace(tags=bundle)],
             evidence=line.evidence + [Field(entry.row, None, about[name], name) for name in columns if about.get(name)],
             group=identifier,
         )

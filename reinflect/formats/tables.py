@@ -50,9 +50,8 @@ class Reading:
     layout: str
     parts: list[Part]
     lines: list[Line]
-    long: bool = False  # a slot that comes again is a variant, and no sign of a homonym
+    long: Layout | None = None  # the columns, if it has one form a row
     kinds: dict[str, Role] = field(default_factory=dict)  # of the evidence, by its name
-    count: int | None = None  # the column that says how often each form occurs
     sounds: frozenset[str] = frozenset()  # those of a sheet whose forms have spaces between their sounds
 
 
@@ -152,7 +151,7 @@ def read_long(view: View, at: int, layout: Layout, roles: Mapping[int, Role] | N
         lines.append(line._replace(group=line.group or part_of_speech(tags).partition(".")[0]))
     unheaded = {layout.form: "forms", layout.tags: "tags", layout.source: "source tags"}
     named = [column._replace(label=column.label or unheaded.get(column.number, "")) for column in columns]
-    return Reading("a row for each form", view.parts(named), lines, long=True, kinds=reader.kinds, count=layout.count)
+    return Reading("a row for each form", view.parts(named), lines, layout, reader.kinds)
 
 
 def _role_beside_tags(label: str) -> Role:

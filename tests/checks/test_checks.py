@@ -74,6 +74,21 @@ def test_sheets_are_located_by_cell_and_variants_and_own_labels_are_no_faults(ch
     assert check(text + "beber ,bebes,bebo", suffix="csv")[1]["space"] == ["a.csv:A3 'beber ' has a space at its edge"]
 
 
+def test_homonyms_and_placeholders_are_listed_and_only_a_repeated_table_is_a_fault(check):
+    text = "lemma,N;SG,N;PL\ntu,mtu,watu\ntu,kitu,NA\n"
+    assert check(text, suffix="csv")[0] == 0
+    _, found = check(text + "tu,mtu,watu\n", suffix="csv")
+    assert {kind: [message.split()[0] for message in found[kind]] for kind in found} == {
+        "repeat": ["a.csv:A4"],
+        "placeholder": ["a.csv:C3"],
+        "homonyms": ["a.csv:A3"],
+    }
+
+
+def test_the_features_of_universal_dependencies_are_no_faults(check):
+    assert check("gato|gatos|N;PL\nluz|luces|Number=Plur") == (0, {})
+
+
 def test_a_systematic_collision_names_the_merged_features(check):
     nouns = "".join(
         f"{stem}ă|{stem}a|N;PL;DEF\n{stem}ă|{stem}ele|N;PL;DEF\n{stem}ă|{stem}ă|N;SG;INDF\n"

@@ -8,8 +8,8 @@ from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import Row
 from reinflect.core.splitting import split_by_lemma
 from reinflect.core.tables import by_item, table_key
-from reinflect.formats.reading import read, read_words
-from reinflect.formats.writing import write_rows
+from reinflect.formats.reading import read, read_counts, read_ratings, read_words
+from reinflect.formats.writing import write_rows, write_unimorph
 
 ROWS = [Row("cânta", "să cânt", "V;SBJV;1;SG"), Row("casă", "case", "N;PL")]
 CLEAN = "cânta\tsă cânt\tV;SBJV;1;SG\ncasă\tcase\tN;PL\n"
@@ -42,6 +42,8 @@ def saved(tmp_path):
         "\tcânta\tsă cânt\tV;SBJV;1;SG\n\tcasă\tcase\tN;PL\n",
         "tags\tnote\tform\tlemma\nV;SBJV;1;SG\t\tsă cânt\tcânta\nN;PL\tseen\tcase\tcasă\n",
         "cânta\tsă cânt\tV;SBJV;1;SG\t1\t0.9\ncasă\tcase\tN;PL\t1\t1e-05\n",
+        "cânta\tsă cânt\tV|SBJV;1;SG\tsă cânt|-\ncasă\tcase\tN|PL\tcas|e\n",
+        "cânta\tsă cânt\tV;SBJV;1;SG\t12\ncasă\tcase\tN;PL\n",
         "lemma,form,tags\ncânta,să cânt,V;SBJV;1;SG\ncasă,case,N;PL\n",
     ],
 )
@@ -62,6 +64,8 @@ def test_files_as_people_save_them_read_like_clean_ones(saved, text):
         ("pos=N,num=PL\tgatos\tpos=N,num=SG\tgato", ("gatos", "gato", "pos=N,num=SG;FROM(pos=N,num=PL)")),
         ("lemma\tlemmas\tN;PL", ("lemma", "lemmas", "N;PL")),
         ("comer\tcomes / comés\tV;2;SG", ("comer", "comes / comés", "V;2;SG")),
+        ("gato\tNOUN|Number=Plur\tgatos", ("gato", "gatos", "NOUN|Number=Plur")),
+        ("root\troots\tplural", ("root", "roots", "plural")),
         ("llover\t-\tV;1;SG", ("llover", "-", "V;1;SG")),
     ],
 )
@@ -112,6 +116,40 @@ def test_another_encoding_is_named_and_not_guessed(saved, encoding):
     with pytest.raises(ReinflectError, match=r"rows\.tsv:1: .*--encoding"):
         read(path)
     assert read(path, encoding) == ROWS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a\tas\tN;PL\t3\nb\tbs\tN;PL\t\na\tas\tN;PL\t1.5\n",
+        "Freq\tlemma\tform\ttags\n4.5\ta\tas\tN;PL\n0\tb\tbs\tN;PL\n",
+        "lemma,form,tags,count\na,as,N;PL,4.5\nb,bs,N;PL\n",
+    ],
+)
+def test_counts(saved, text):
+    assert read_counts(saved(text)) == {("a", "as", "N;PL"): 4.5, ("b", "bs", "N;PL"): 0}
+    assert read_counts(saved(CLEAN)) == {}
+    with pytest.raises(ReinflectError, match=r"rows\.tsv:\w+: a count is a number .* not '-\d"):
+        read_counts(saved(text.replace("3", "-3").replace("4.5", "-4")))
+
+
+def test_ratings_are_averaged(saved):
+    rows = "a\tas\tN;PL\t-1\na\tas\tN;PL\t2\nb\tbs\tN;PL\t\n"
+    assert read_ratings(saved(rows)) == {("a", "as", "N;PL"): 0.5}
+    headed = saved(f"lemma\tform\ttags\tRating\n{rows}")
+    assert (read_ratings(headed), read_counts(headed)) == ({("a", "as", "N;PL"): 0.5}, {})
+
+
+def test_a_treebank_gives_its_words(tmp_path):
+    (tmp_path / "a.conllu").write_text("# text\n1\tGatos\tgato\tNOUN\t_\tNumber=Plur\t0\troot\t_\t_\n")
+    assert read(tmp_path / "a.conllu") == [("gato", "gatos", "NOUN|Number=Plur")]
+
+
+def test_unimorph_has_an_empty_line_after_each_table(tmp_path):
+    write_unimorph(tmp_path / "ron", [ROWS[1], ROWS[0], Row("casă", "casă", "N;SG"), ROWS[0], Row("x", "", "N")])
+    assert (tmp_path / "ron").read_text(
+        "utf-8"
+    ) == "casă\tcase\tN;PL\ncasă\tcasă\tN;SG\n\ncânta\tsă cânt\tV;SBJV;1;SG\n\n"
 
 
 def test_word_lists(saved):

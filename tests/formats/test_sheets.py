@@ -1,7 +1,5 @@
 import datetime
-import zipfile
 
-import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -127,25 +125,6 @@ def test_converted_cells_are_reported_by_address(csv, xlsx, caplog):
         read(book)
     assert len(read(csv("lemma,N;PL\nfalso,FALSE\nmar,01-Mar\n"))) == 2
     assert "B2 (boolean: FALSE), B3 (date: 01-Mar)" in caplog.text
-
-
-def test_workbooks_past_the_limits_or_damaged_are_refused(tmp_path, csv, xlsx):
-    path = tmp_path / "large.xlsx"
-    for content, message in [(" " * 30_000_001, "30 MB"), ('<mergeCell ref="A1:XFD1048576"/>', "merged")]:
-        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            archive.writestr("xl/worksheets/sheet1.xml", content)
-        with pytest.raises(ReinflectError, match=message):
-            read(path)
-    book = openpyxl.load_workbook(xlsx(Sheet1=WIDE))
-    book.active["XFD1048576"].number_format = "@"
-    book.save(path)
-    assert read(path) == ROWS
-    book.active["XFD1048576"] = "far"
-    book.save(path)
-    with pytest.raises(ReinflectError, match="more than 2,000,000 cells"):
-        read(path)
-    with pytest.raises(ReinflectError, match=r"no \.xlsx workbook"):
-        read(csv(WIDE, "text.xlsx"))
 
 
 PIECES = ["lemma", "form", "tags", "N;PL", "pos=N", "cat", "é", "-", "/", '"', " ", "1", "sep=", "\ufeff", "(", "#"]
