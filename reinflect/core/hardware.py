@@ -38,9 +38,6 @@ def tune_process() -> None:
             ctypes.CDLL(None).mallopt(setting, megabytes << 20)
 
 
-collect_seldom = tune_process
-
-
 def _listed(field: str) -> str:
     """What Linux says of the first core, or else the kind of machine."""
     with suppress(OSError), Path("/proc/cpuinfo").open(errors="replace") as listing:

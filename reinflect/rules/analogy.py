@@ -3,7 +3,7 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from rapidfuzz.distance import Levenshtein
 
@@ -21,11 +21,12 @@ _NOTHING = 1e-9
 Pair = tuple[str, str, float]
 """A word, a form made from it, and how many rows the two count as."""
 
-Change = tuple[str, str, str, str]
+Edges = tuple[str, str, str, str]
 """The old and the new beginning, and the old and the new ending."""
 
 
-def change_of(lemma: str, form: str) -> Change:
+@lru_cache(maxsize=1 << 17)
+def change_of(lemma: str, form: str) -> Edges:
     """What lies on either side of the longest piece that the two words share."""
     blocks = [(shared_start(lemma, form), 0, 0)]
     blocks += [(block.size, block.a, block.b) for block in Levenshtein.opcodes(lemma, form).as_matching_blocks()]
@@ -37,7 +38,7 @@ class Changes:
     """The changes from one slot to another, counted for every ending of the words that they start from."""
 
     def __init__(self, pairs: Iterable[Pair]) -> None:
-        self.by_ending: dict[str, dict[Change, float]] = defaultdict(dict)
+        self.by_ending: dict[str, dict[Edges, float]] = defaultdict(dict)
         for pair in pairs:
             self.add(*pair)
 

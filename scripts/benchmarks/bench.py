@@ -19,8 +19,7 @@ from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import Row
 from reinflect.formats.reading import read, read_words
 from reinflect.formats.writing import write_rows
-from reinflect.reports.formats import markdown
-from reinflect.reports.tables import Table
+from reinflect.reports.formats import TextTable, markdown
 
 REINFLECT = Path(sys.executable).with_name("reinflect")
 COST = ("Seconds", "CPU seconds", "Peak MB")
@@ -73,7 +72,7 @@ def accuracy(gold: Path, predicted: Path) -> float:
 
 
 def show(title: str, columns: Sequence[str], rows: Sequence[Sequence[str]], note: str = "") -> None:
-    print(markdown([Table(title, columns, rows, note)]), flush=True)
+    print(markdown([TextTable(title, columns, rows, note)]), flush=True)
 
 
 def _endless(rows: Sequence[Row]) -> Iterator[Row]:
