@@ -1,51 +1,30 @@
 """Which blanks are most worth asking a speaker about."""
 
+import heapq
 from collections.abc import Mapping
 
 import numpy as np
 
-from reinflect.core.tables import Item
+from reinflect.completion.kinship import Kinship
+from reinflect.completion.tables import Place
 
-_TABLE_SHARE = 0.5  # of the doubt that a cell shares with another of its table, what an answer is taken to settle
-_SLOT_SHARE = 0.1  # the same for another cell of its slot
+_CONSIDERED = 1000  # the most doubtful cells
 
 
-def worth_asking(confidence: Mapping[Item, float], count: int = 10) -> list[Item]:
+def worth_asking(confidence: Mapping[Place, float], kinship: Kinship, count: int) -> list[Place]:
     """The cells whose answers should put right the most guesses, best first.
 
-    An answer settles its own cell, and part of the doubt that the cell shares with the rest of its table and of its
-    slot. Each choice lowers the doubt that is left, which spreads the questions over tables.
+    An answer settles its own cell. It also tells its table's class, and so settles the related slots of that table,
+    and it shows the tables of that class what to do in its slot. Each choice lowers the doubt that is left.
     """
-    cells = list(confidence)
-    doubt = 1 - np.array([confidence[cell] for cell in cells], float)
-    groups = [
-        (_numbered([lemma for lemma, _ in cells]), _TABLE_SHARE),
-        (_numbered([slot for _, slot in cells]), _SLOT_SHARE),
-    ]
+    places = heapq.nsmallest(_CONSIDERED, confidence, key=confidence.__getitem__)
+    doubt = 1 - np.array([confidence[place] for place in places], float)
+    bearing = kinship.bearing(places)
     chosen: list[int] = []
-    for _ in range(min(count, len(cells))):
-        gain = doubt + sum(share * _shared(doubt, group) for group, share in groups)
+    for _ in range(min(count, len(places))):
+        settled = bearing * np.minimum(doubt, doubt[:, None])
+        gain = settled.sum(1)
         gain[chosen] = -1
-        chosen.append(best := int(gain.argmax()))
-        asked = doubt[best]
-        for group, share in groups:
-            doubt -= share * np.minimum(doubt, asked) * (group == group[best])
-        doubt[groups[0][0] == groups[0][0][best]] *= _TABLE_SHARE  # a second answer in one table repeats the first
-        doubt[best] = 0
-    return [cells[index] for index in chosen]
-
-
-def _numbered(keys: list) -> np.ndarray:
-    numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
-    return np.array([numbers[key] for key in keys], int)
-
-
-def _shared(doubt: np.ndarray, group: np.ndarray) -> np.ndarray:
-    """For each cell, the sum over the others of its group of the lesser of the two doubts."""
-    order = np.lexsort((doubt, group))
-    values, groups = doubt[order], group[order]
-    first, end = np.searchsorted(groups, groups), np.searchsorted(groups, groups, side="right")
-    before = np.cumsum(values) - values
-    shared = np.empty_like(doubt)
-    shared[order] = before - before[first] + values * (end - np.arange(len(values)) - 1)
-    return shared
+        chosen.append(int(gain.argmax()))
+        doubt -= settled[chosen[-1]]
+    return [places[index] for index in chosen]

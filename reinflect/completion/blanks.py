@@ -1,109 +1,148 @@
-"""Filling the blanks of partly filled tables."""
+"""Filling the blanks of a sheet: the first guesses, a second look, and what to tell the linguist."""
 
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal, NamedTuple, get_args
 
 from reinflect.completion.asking import worth_asking
-from reinflect.completion.folds import Estimate, Fold, estimate, plan_folds, rows_without, run_folds
-from reinflect.completion.review import MOST_CELLS, Review
+from reinflect.completion.estimate import Estimate, estimate
+from reinflect.completion.guessing import first_guesses, is_small
+from reinflect.completion.kinship import Kinship
+from reinflect.completion.reasons import Reasons
+from reinflect.completion.review import WEIGHTS, Review, ranked, reviewable, unsettled
+from reinflect.completion.tables import Guesses, Place, Table, filled, form_slots, read_tables
+from reinflect.completion.texts import TEXT_WEIGHTS, Texts
 from reinflect.core.errors import ReinflectError
-from reinflect.core.rows import Row
-from reinflect.core.tables import Item, by_item, item, nfc
-from reinflect.core.tags import features
-from reinflect.formats.filling import check_output, write_sheet
+from reinflect.core.evidence import evidence_column
+from reinflect.formats.filling import write_sheet
 from reinflect.formats.grids import Filling
-from reinflect.formats.sheets import Sheet
+from reinflect.formats.sheets import Cell, Sheet
 from reinflect.formats.text import file_name
-from reinflect.system import Guess, Options, System
+from reinflect.neural.decoding.ranker import Ranker
+from reinflect.rules.precedents import Precedent
+from reinflect.system import Guess, Options
 
-_PARTS = 8  # each model goes without one in so many cells
-_LARGE = 400  # cells, past which two folds measure enough
-_CANDIDATES, _SHOWN = 8, 4
-_LEAST_ALTERNATIVE = 0.01
+Spelling = Literal["NFC", "NFD"]
+
+_ROUNDS = 2  # of the second look, each with the last one's guesses in the tables
+_SHOWN, _LEAST_ALTERNATIVE = 4, 0.01
 _QUESTIONS = 10
 
 
 @dataclass(frozen=True)
 class Completion:
-    """What became of the blanks. One whose slot has no example anywhere gets no guess."""
+    """What became of the blanks. One gets no guess if its slot has no example, or its table no word."""
 
-    guesses: dict[Item, list[Guess]]
-    expected: Estimate | None
-    questions: list[Item]
-
-
-def complete_rows(rows: Sequence[Row], blanks: Sequence[Row], system: type[System], options: Options) -> Completion:
-    """Guess the blanks from the given rows, in NFC.
-
-    One model trains on every cell and guesses. A few more each train without some cells, to measure the accuracy.
-    """
-    given = by_item(dict.fromkeys(Row(*map(nfc, row)) for row in rows))
-    queries = {item(row): Row(nfc(row.lemma), "", nfc(row.tags)) for row in blanks}
-    if not queries:
-        return Completion({}, None, [])
-    slots = {slot for _, slot in given}
-    if options.start:
-        slots |= set(map(features, getattr(system.load(options.start), "slots", ())))
-    answerable = [cell for cell in queries if cell[1] in slots]
-
-    def use(model: System, fold: Fold) -> tuple[dict[Item, bool], list[list[Guess]]]:
-        right = {}
-        for cells in filter(None, fold.rounds):
-            asked = [given[cell][0]._replace(form="") for cell in cells]
-            for cell, (best, *_) in zip(cells, model.predict(asked, rows_without(given, set(cells))), strict=True):
-                right[cell] = any(nfc(best.form) == row.form for row in given[cell])
-        wanted = [] if fold.hidden else [queries[cell] for cell in answerable]
-        return right, model.predict(wanted, rows_without(given, set()), _CANDIDATES)
-
-    folds = [Fold([]), *plan_folds(given, answerable, _PARTS, options.seed)[: 2 if len(given) > _LARGE else None]]
-    results = run_folds(system, given, folds, options, use) if answerable else []
-    answers = results[0][1] if results else []
-    guesses = {cell: best for cell, found in zip(answerable, answers, strict=True) if (best := _tidied(found))}
-    if len(given) <= MOST_CELLS and not options.start:  # an earlier model knows more than the sheet shows
-        review = Review(given, guesses)
-        guesses = {cell: review.ranked(cell) for cell in guesses}
-    guesses = {cell: _shown(found) for cell, found in guesses.items()}
-    right = {cell: outcome for outcomes, _ in results for cell, outcome in outcomes.items()}
-
-    unseen = list({cell[1]: cell for cell in reversed(queries) if cell[1] not in slots}.values())[::-1]
-    doubtful = worth_asking({cell: found[0].probability for cell, found in guesses.items()}, _QUESTIONS)
-    return Completion(guesses, estimate(right, given, list(guesses)), (unseen + doubtful)[:_QUESTIONS])
+    guesses: Guesses
+    reasons: dict[Place, tuple[Precedent, ...]]
+    found: set[Place]  # the guesses that occur in the texts
+    expected: Estimate | None  # for the guessed forms, without labels and stems
+    questions: list[Place]
 
 
-def _tidied(guesses: Sequence[Guess]) -> list[Guess]:
-    totals: dict[str, float] = {}
-    for form, probability in guesses:
-        if form := nfc(form.strip()):
-            totals[form] = totals.get(form, 0) + probability
-    return [Guess(form, min(total, 1.0)) for form, total in sorted(totals.items(), key=lambda pair: -pair[1])]
+class Filled(NamedTuple):
+    completion: Completion
+    places: dict[Cell, Place]  # of the blanks, which include the guesses of an earlier round
+    left: list[Cell]  # the blanks that stay empty
 
 
-def _shown(guesses: list[Guess]) -> list[Guess]:
-    return guesses[:1] + [guess for guess in guesses[1:_SHOWN] if guess.probability >= _LEAST_ALTERNATIVE]
-
-
-def complete_sheet(sheet: Sheet, output: str | Path, system: type[System], options: Options) -> Completion:
-    """Write the sheet with its blanks filled. Guesses of an earlier round count as blanks."""
-    check_output(sheet, output)
+def complete_sheet(
+    sheet: Sheet,
+    output: str | Path,
+    system: str,
+    options: Options,
+    words: Iterable[str] | None = None,
+    force: bool = False,
+) -> Filled:
+    """Write the sheet with its blanks filled."""
     sheet.report_converted()
-    rows = sheet.rows(attested=True)
-    if not rows:
+    tables, places = read_tables(sheet)
+    if not any(form_slots(table.given) for table in tables):
         raise ReinflectError(f"{file_name(sheet.path)} has no forms to learn from. Fill in some cells first.")
-    blanks = [cell for cell in sheet.cells if cell.state in ("blank", "guessed")]
-    completion = complete_rows(rows, [cell.query() for cell in blanks], system, options)
+    first = first_guesses(tables, system, options)
+    review = is_small(tables) and not options.start  # an earlier model knows more than the sheet shows
+    completion = complete_tables(tables, first, None if words is None else Texts(words), review)
 
-    normal = Counter(name for row in rows for name in ("NFC", "NFD") if unicodedata.is_normalized(name, row.form))
-    decomposed = normal["NFD"] > normal["NFC"]
+    spelling = _spelling(sheet)
     fillings = {}
-    for cell in blanks:
-        if found := completion.guesses.get(item(cell.query())):
-            others = (f"{form} ({share:.0%})" for form, share in found[1:])
-            text = unicodedata.normalize("NFD" if decomposed else "NFC", found[0].form)
-            fillings[cell] = Filling(text, found[0].probability, ", ".join(others))
+    for cell, place in places.items():
+        if place in completion.guesses:
+            fillings[cell] = _filling(completion, place, spelling)
+        elif forms := tables[place.table].given.get(place.slot):
+            fillings[cell] = Filling(unicodedata.normalize(spelling, forms[0]), 1.0, reason="given in another row")
         elif cell.state == "guessed":
             fillings[cell] = Filling("")
-    write_sheet(sheet, output, fillings, marks=True)
-    return completion
+    write_sheet(sheet, output, fillings, marks=True, force=force)
+    return Filled(completion, places, [cell for cell in places if cell not in fillings or not fillings[cell].text])
+
+
+def complete_tables(
+    tables: Sequence[Table], first: Guesses, texts: Texts | None = None, review: bool = True
+) -> Completion:
+    """Rank the first guesses again, explain them, and choose the questions."""
+    guesses = {place: found for place, found in first.items() if found}
+    doubtful = reviewable(tables, first) if review else []
+    if texts:
+        guesses |= _with_texts(tables, guesses, texts, guesses)
+    for _ in range(_ROUNDS):
+        if doubtful:
+            again = ranked(Ranker(WEIGHTS._asdict()), Review(tables, first, guesses, texts or ()).candidates(doubtful))
+            guesses |= again
+            if texts:
+                guesses |= _with_texts(tables, guesses, texts, again)
+            doubtful = unsettled(guesses, again)
+
+    cells = filled(tables, guesses)
+    kinship = Kinship(tables, cells)
+    reasons = Reasons(tables, cells, kinship)
+    confidence = {place: found[0].probability for place, found in guesses.items()}
+    forms = [place for place in guesses if not evidence_column(place.slot)]
+    questions = [*_without_example(tables, guesses), *worth_asking(confidence, kinship, _QUESTIONS)]
+    return Completion(
+        guesses={place: _shown(found) for place, found in guesses.items()},
+        reasons={place: reasons.of(place) for place in guesses},
+        found={place for place in forms if texts and guesses[place][0].form in texts},
+        expected=estimate({place: confidence[place] for place in forms}),
+        questions=questions[:_QUESTIONS],
+    )
+
+
+def _with_texts(tables: Sequence[Table], guesses: Guesses, texts: Texts, places: Iterable[Place]) -> Guesses:
+    return ranked(Ranker(TEXT_WEIGHTS._asdict()), texts.candidates(tables, guesses, places))
+
+
+def _without_example(tables: Sequence[Table], guesses: Guesses) -> list[Place]:
+    """One blank of each slot that no table gives."""
+    shown = {slot for table in tables for slot in table.given} | {place.slot for place in guesses}
+    places: dict[str, Place] = {}
+    for number, table in enumerate(tables):
+        for slot in table.blanks:
+            if slot not in shown and not evidence_column(slot):
+                places.setdefault(slot, Place(number, slot))
+    return list(places.values())
+
+
+def _shown(guesses: Sequence[Guess]) -> list[Guess]:
+    return [guesses[0], *(guess for guess in guesses[1:_SHOWN] if guess.probability >= _LEAST_ALTERNATIVE)]
+
+
+def _spelling(sheet: Sheet) -> Spelling:
+    """The Unicode normal form that most of the sheet's forms are in."""
+    forms = (form for cell in sheet.cells if cell.state == "given" for form in cell.forms)
+    counts = Counter(name for form in forms for name in get_args(Spelling) if unicodedata.is_normalized(name, form))
+    return "NFD" if counts["NFD"] > counts["NFC"] else "NFC"
+
+
+def _filling(completion: Completion, place: Place, spelling: Spelling) -> Filling:
+    best, *others = completion.guesses[place]
+    precedents = ", ".join(map(str, completion.reasons[place]))
+    return Filling(
+        unicodedata.normalize(spelling, best.form),
+        best.probability,
+        alternatives=", ".join(f"{form} ({share:.0%})" for form, share in others),
+        reason=f"like {precedents}" if precedents else "no given word changes in just this way",
+        found=place in completion.found,
+    )
