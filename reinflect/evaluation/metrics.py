@@ -107,7 +107,7 @@ def token_scores(found: Matched, gold: Iterable[Row], counts: Mapping[Row, float
     key = key_of(rules)
     by_item: defaultdict[object, float] = defaultdict(float)
     for row in dict.fromkeys(gold):
-        by_item[key(row)] += counts.get(row, 0)
+        by_item[key(row)] += counts.get(row) or counts.get(Row(*map(str.strip, row)), 0)
     weights = [by_item[key(row)] for row in found.rows]
     if not any(weights):
         return {}

@@ -13,7 +13,7 @@ from reinflect.evaluation.error_kinds import count_errors
 from reinflect.evaluation.matching import Matched, examples, key_of, match
 from reinflect.evaluation.official import DEFAULT, ScoringRules, find_rules
 from reinflect.evaluation.scores import Scores
-from reinflect.formats.reading import read_words, stream
+from reinflect.formats.reading import read_counts, read_words, stream
 from reinflect.formats.text import file_name
 
 log = logging.getLogger(__name__)
@@ -41,6 +41,12 @@ class Reader(NamedTuple):
             return read_words(source, self.encoding)
         return stream(source, self.encoding, trim=False, lemma_column=self.lemma_column)
 
+    def counts(self, source: RowSource) -> Mapping[Row, float]:
+        """From a file's column of counts. Standard input and pipes cannot be read a second time for it."""
+        if isinstance(source, str | Path) and Path(source).is_file() and not self.hyphenation:
+            return read_counts(source, self.encoding, self.lemma_column)
+        return {}
+
 
 def evaluate(
     gold: RowSource,
@@ -59,7 +65,8 @@ def evaluate(
     By default rows match on lemma and feature set, text is compared in NFC, any gold variant is right, and an empty or
     missing guess is wrong. `rules` names an edition whose script to follow instead. `train` adds the breakdowns by seen
     lemma and tags and by kind of error. `given` holds the cells that table completion shows to the system, which are
-    not scored. `counts` says how often each gold row occurs in text, for accuracy by token.
+    not scored. `counts` says how often each gold row occurs in text, for accuracy by token; a gold file may
+    have a column of them.
     """
     chosen, reader = find_rules(rules), Reader(hyphenation, encoding, lemma_column)
     given_rows = list(reader.rows(given))
@@ -90,7 +97,7 @@ def evaluate(
     scores |= {"missing": len(found.missing), "extra": len(found.extra), "repeated": len(found.repeated)}
     if not hyphenation:
         scores |= metrics.breakdowns(found, chosen)
-    if counts:
+    if counts := counts or reader.counts(gold):
         scores |= metrics.token_scores(found, answers, counts, chosen)
     if train is not None:
         training = list(reader.rows(train))

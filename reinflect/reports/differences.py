@@ -1,7 +1,8 @@
 """The difference between two contenders on the tasks that both have run, and how sure it is."""
 
+import itertools
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypedDict
 
@@ -11,7 +12,6 @@ from reinflect.evaluation.official import RULES
 from reinflect.evaluation.scores import LEVEL
 from reinflect.evaluation.variation import Points, holm, over_units, over_units_and_seeds
 from reinflect.experiments.results import ERRORS, PREDICTIONS
-from reinflect.formats.text import lines
 from reinflect.reports.contenders import Runs
 from reinflect.reports.entries import RunEntry
 
@@ -98,11 +98,15 @@ def _difference(pair: Pair, on_dev: bool) -> Difference:
     for task, weight in weights.items():
         shares[language_of[task]] += weight
 
-    def points(entry: RunEntry) -> dict[Hashable, float]:
-        score = (entry.dev_accuracy or 0.0) if on_dev else entry.accuracy
-        return {language_of[entry.task]: weights[entry.task] * score}
+    rows = {language: row for row, language in enumerate(shares)}
 
-    first, second = (_points(runs, list(shares), points) for runs in pair.runs)
+    def points(entry: RunEntry) -> np.ndarray:
+        score = (entry.dev_accuracy or 0.0) if on_dev else entry.accuracy
+        given = np.zeros(len(rows))
+        given[rows[language_of[entry.task]]] = weights[entry.task] * score
+        return given
+
+    first, second = (_points(runs, len(rows), points) for runs in pair.runs)
     difference = float(second.mean.sum() - first.mean.sum())
     estimates = [over_units_and_seeds(first, second, np.array(list(shares.values())))]
     these_languages = None
@@ -161,18 +165,16 @@ def _caveats(pair: Pair, languages: int, seeds: Sequence[int], by_lemma: bool) -
     return caveats
 
 
-def _points(runs: Runs, units: Sequence[Hashable], points: Callable[[RunEntry], Mapping[Hashable, float]]) -> Points:
+def _points(runs: Runs, units: int, points: Callable[[RunEntry], np.ndarray]) -> Points:
     """Add up what each run gives each unit."""
-    rows = {unit: row for row, unit in enumerate(units)}
     columns = {seed: column for column, seed in enumerate(shared_seeds(runs))}
-    mean, by_seed = np.zeros(len(rows)), np.zeros((len(rows), len(columns)))
+    mean, by_seed = np.zeros(units), np.zeros((units, len(columns)))
     for seeds in runs.values():
         for entry in seeds:
-            for unit, value in points(entry).items():
-                if unit in rows:
-                    mean[rows[unit]] += value / len(seeds)
-                    if entry.seed in columns:
-                        by_seed[rows[unit], columns[entry.seed]] += value
+            given = points(entry)
+            mean += given / len(seeds)
+            if entry.seed in columns:
+                by_seed[:, columns[entry.seed]] += given
     return Points(mean, by_seed)
 
 
@@ -187,23 +189,29 @@ def _has_errors(runs: Runs) -> bool:
     )
 
 
-def _lemmas(entry: RunEntry, file: str) -> Counter[str]:
-    """How many lines of one of the run's files each lemma has."""
-    return Counter(line.partition("\t")[0] for line in lines(Path(entry.folder or "", file)))
+def _lemmas(entry: RunEntry, file: str) -> list[bytes]:
+    """The lemma of each line in one of the run's files."""
+    return [line.partition(b"\t")[0] for line in Path(entry.folder or "", file).read_bytes().splitlines()]
 
 
 def _by_lemma(pair: Pair, weights: Mapping[str, float]) -> tuple[Points, Points, np.ndarray]:
     """The points that each system loses on each lemma of each language, and the lemmas' shares of the average."""
-    shares: defaultdict[Hashable, float] = defaultdict(float)
-    for task, (entry, *_) in pair.runs[0].items():
-        asked = _lemmas(entry, PREDICTIONS)
-        total = asked.total()
-        for lemma, count in asked.items():
-            shares[entry.target, lemma] += weights[task] * count / total
+    asked = {task: _lemmas(seeds[0], PREDICTIONS) for task, seeds in pair.runs[0].items()}
+    by_language: defaultdict[str, dict[bytes, int]] = defaultdict(dict)  # the unit of each lemma
+    units = {task: by_language[seeds[0].target] for task, seeds in pair.runs[0].items()}
+    size = 0
+    for task, lemmas in asked.items():
+        new = [lemma for lemma in dict.fromkeys(lemmas) if lemma not in units[task]]
+        units[task].update(zip(new, itertools.count(size)))
+        size += len(new)
 
-    def lost(entry: RunEntry) -> dict[Hashable, float]:
-        cost, language = 100 * weights[entry.task] / entry.items, pair.runs[0][entry.task][0].target
-        return {(language, lemma): -cost * count for lemma, count in _lemmas(entry, ERRORS).items()}
+    def counts(task: str, lemmas: Sequence[bytes]) -> np.ndarray:
+        known = units[task]  # a gold row that was not asked for is missed by both systems alike
+        return np.bincount(np.array([known[lemma] for lemma in lemmas if lemma in known], dtype=int), minlength=size)
 
-    first, second = (_points(runs, list(shares), lost) for runs in pair.runs)
-    return first, second, np.array(list(shares.values()))
+    def lost(entry: RunEntry) -> np.ndarray:
+        return -100 * weights[entry.task] / entry.items * counts(entry.task, _lemmas(entry, ERRORS))
+
+    first, second = (_points(runs, size, lost) for runs in pair.runs)
+    shares = [weights[task] * counts(task, lemmas) / max(len(lemmas), 1) for task, lemmas in asked.items()]
+    return first, second, np.sum(shares, axis=0)

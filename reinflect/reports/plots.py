@@ -3,7 +3,8 @@
 import io
 import math
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import cycle
 from typing import Any
@@ -18,8 +19,8 @@ from reinflect.reports.entries import language_of
 from reinflect.reports.standings import OURS, RECORDS, UNDOUBTED_RECORDS, Board, Standing, accuracy
 from reinflect.reports.transfer import NO_HELP, Matrix
 
-MAX_PANELS = 12
-"""The most curves or heat maps in one picture. The tables have them all."""
+MAX_PANELS, MAX_SYSTEMS = 12, 12
+"""The most panels and systems in one picture. The tables have them all."""
 _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "reinflect",  # the same results give the same file
@@ -31,7 +32,20 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
     "legend.frameon": False,
 }
-_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
+_COLOURS = (
+    "#0072b2",
+    "#e69f00",
+    "#009e73",
+    "#cc79a7",
+    "#56b4e9",
+    "#d55e00",
+    "#332288",
+    "#999933",
+    "#882255",
+    "#44aa99",
+    "#ddcc77",
+    "#000000",
+)
 _MARKERS = "os^Dv"
 _THEIRS = "#8c8c8c"
 _UNDATED: dict[str, dict[str, None]] = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}}
@@ -54,27 +68,30 @@ def saved(figure: Figure, kind: str = "svg") -> bytes:
 
 
 def _colours(names: Iterable[str], leader: str) -> dict[str, str]:
-    return dict(zip(sorted(set(names), key=lambda name: (name != leader, name)), cycle(_COLOURS)))
+    """A colour for each system that is drawn: the leader, and then those that occur most often."""
+    counts = Counter(names)
+    drawn = sorted(counts, key=lambda name: (name != leader, -counts[name], name))[:MAX_SYSTEMS]
+    return dict(zip(drawn, cycle(_COLOURS)))
 
 
 def _legend(figure: Figure, entries: dict[str, Any], place: Any = "outside lower center") -> float:
     """Add a legend below the plots and make room for it. Returns its height in inches."""
     width, height = figure.get_size_inches()
-    columns = max(int(width / (0.7 + 0.07 * max(map(len, entries)))), 1)
+    columns = max(int(width / (0.7 + 0.07 * max(map(len, entries), default=0))), 1)
     added = _LEGEND_LINE * math.ceil(len(entries) / columns)
     figure.set_size_inches(width, height + added)
     figure.legend(entries.values(), entries.keys(), loc=place, ncols=columns)
     return added
 
 
-def _compared(board: Board, leader: str) -> tuple[int, dict[str, Standing]]:
+def _compared(board: Board, leader: str, drawn: Container[str]) -> tuple[int, dict[str, Standing]]:
     """How many languages the leader has run, and over those our systems and the best of the others; worst first."""
     tasks = board.widest(leader)
     rows: dict[str, Standing] = {}
     for row in board.standings(tasks):
-        if row.origin == OURS or row.system == RECORDS:
+        if (row.origin == OURS and row.system in drawn) or row.system == RECORDS:
             rows[row.system] = row
-        elif row.system != UNDOUBTED_RECORDS:
+        elif row.origin != OURS and row.system != UNDOUBTED_RECORDS:
             rows.setdefault("best published system", row)
     return len(tasks), dict(reversed(rows.items()))
 
@@ -83,7 +100,7 @@ def _compared(board: Board, leader: str) -> tuple[int, dict[str, Standing]]:
 def by_size(boards: Sequence[Board], leader: str) -> Figure:
     """A group of bars for each size of one edition. The bars of a group cover the same languages."""
     colours = _colours((contender for board in boards for contender in board.runs), leader)
-    groups = [_compared(board, leader) for board in boards]
+    groups = [_compared(board, leader, colours) for board in boards]
     width = 0.8 / max(3, *(len(rows) for _, rows in groups))
     figure = Figure(figsize=(7, 3.2), layout="constrained")
     axes, legend, labels = figure.subplots(), {}, []
@@ -121,7 +138,7 @@ def by_language(board: Board, leader: str) -> Figure:
     axes, legend = figure.subplots(), {}
     if records := {places[task]: board.records[task].value for task in places if task in board.records}:
         (legend["record"],) = axes.plot(list(records), list(records.values()), "_", color="black")
-    for (contender, colour), marker in zip(_colours(board.runs, leader).items(), cycle(_MARKERS)):
+    for (contender, colour), marker in zip(_colours(list(board.runs), leader).items(), cycle(_MARKERS)):
         points = {places[task]: accuracy(seeds).mean for task, seeds in board.runs[contender].items()}
         (legend[contender],) = axes.plot(list(points), list(points.values()), marker, color=colour, markersize=3.5)
     # Plain texts and fixed margins, since a hundred ticks in a constrained layout take seconds.
@@ -150,7 +167,7 @@ def learning_curves(curves: Sequence[Curve], leader: str) -> Figure:
     figure, panels = _panels(len(curves), 4 if len(curves) > 1 else 5, 3)
     legend = {}
     for axes, curve in zip(panels, curves, strict=True):
-        for name, line in curve.ours.items():
+        for name, line in ((name, curve.ours[name]) for name in colours if name in curve.ours):
             sizes = [curve.sizes[place] for place in line]
             means, spreads = np.array([(value.mean, value.spread or 0) for value in line.values()]).T
             (legend[name],) = axes.plot(sizes, means, marker=markers[name], markersize=4, color=colours[name])

@@ -240,3 +240,11 @@ def test_errors_by_kind(direction, lemma, gold, guess, kind):
 def test_an_irregular_form_of_another_slot_is_known_from_the_gold():
     gold = [("ser", "soy", "V;1;SG"), ("ser", "eres", "V;2;SG")]
     assert evaluate(gold, [gold[0], ("ser", "soy", "V;2;SG")], train=VERBS)["by_error"]["other_slot"] == 1
+
+
+def test_a_gold_files_counts_give_accuracy_by_token(cli, tmp_path):
+    counted = [(*row, count) for row, count in zip(GOLD, ["50", "20", "10", "5", "15"], strict=True)]
+    gold = write(tmp_path / "gold", [("lemma", "form", "tags", "count"), *counted])
+    printed = cli("evaluate", gold, write(tmp_path / "out", GUESSED), "--train", gold).out
+    assert "Token accuracy  95.00  items weighted by their counts, 100 in all" in printed
+    assert "Kind of error" in printed

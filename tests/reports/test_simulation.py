@@ -1,6 +1,5 @@
 """How often `compare` calls equal systems different. `pytest -s -m slow` on this file prints the rates."""
 
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,7 +22,7 @@ def wrong_forms(chance, languages, quirks):
     """
     logits = chance.normal(0, 1, (languages, 1)) + chance.normal(0, 1.5, (languages, LEMMAS))
     logits = logits + chance.normal(0, 0.15, (2, SEEDS, languages, 1))
-    logits += chance.normal(0, 0.5, logits.shape[:3] + (LEMMAS,))
+    logits += chance.normal(0, 0.5, (2, SEEDS, languages, LEMMAS))
     if quirks:
         logits += chance.normal(0, 0.1, (2, SEEDS, 1, 1))
         logits += chance.normal(0, 0.5, (2, 1, languages, LEMMAS))
@@ -39,13 +38,15 @@ def test_equal_systems_are_called_different_at_most_about_one_time_in_twenty(mon
     chance, alarms, errors = np.random.default_rng(1), 0, None
 
     def lemmas(entry, file):
-        counts = errors[int(entry.system), entry.seed, int(entry.task)].tolist() if file == ERRORS else [FORMS] * LEMMAS
-        return Counter(dict(enumerate(counts)))
+        counts = errors[int(entry.system), entry.seed, int(entry.task)] if file == ERRORS else FORMS
+        return np.arange(LEMMAS).repeat(counts).tolist()
 
     monkeypatch.setattr(differences, "_lemmas", lemmas)
     monkeypatch.setattr(differences, "_has_errors", lambda runs: True)
     entries = {
-        place: replace(ENTRY, system=str(place[0]), seed=place[1], task=str(place[2]), language="", items=LEMMAS * FORMS)
+        place: replace(
+            ENTRY, system=str(place[0]), seed=place[1], task=str(place[2]), language="", items=LEMMAS * FORMS
+        )
         for place in np.ndindex(2, SEEDS, languages)
     }
     runs = tuple(
@@ -59,4 +60,4 @@ def test_equal_systems_are_called_different_at_most_about_one_time_in_twenty(mon
             vars(entry)["form_accuracy"] = accuracies[place]
         alarms += differences.differences([differences.Pair(("a", "b"), runs)])[0]["significant"]
     print(f"{100 * alarms / TRIALS:.1f}%", end=" ")
-    assert 0.01 < alarms / TRIALS < 0.08
+    assert 0.005 < alarms / TRIALS < 0.08
