@@ -9,14 +9,13 @@ from contextlib import chdir
 from pathlib import Path
 from typing import NamedTuple
 
-import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from openpyxl.comments import Comment
 from safetensors.numpy import save
 
 from reinflect.api.loading import load
+from reinflect.baselines.program_file import read_program_file
 from reinflect.catalog.columns import read_columns
 from reinflect.catalog.definitions import read_tasks
 from reinflect.catalog.readers import find_reader, morfologik
@@ -26,8 +25,11 @@ from reinflect.core.errors import ReinflectError
 from reinflect.core.files import bundled
 from reinflect.core.rows import Row
 from reinflect.experiments import cluster
-from reinflect.formats.reading import read, read_sheet, read_words
-from reinflect.reports import entries, page, report
+from reinflect.formats.filling import write_sheet
+from reinflect.formats.grids import Filling
+from reinflect.formats.reading import read, read_counts, read_ratings, read_sheet, read_words
+from reinflect.formats.word_lists import read_word_list
+from reinflect.reports import entries, report
 
 TESTS = Path(__file__).parent
 ROWS = "gato\tgatos\tN;PL\nluz\tluces\tN;PL\nir\tfué\tV;PST;NOM(3,SG)\n"
@@ -46,23 +48,19 @@ class Reader(NamedTuple):
 
 
 def rows(path):
+    """Check a sheet, fill it and read the result."""
     check_files([locate(path)])
-    return read_sheet(path).cells and read(path)
+    sheet = read_sheet(path)
+    output = f"{Path(path).stem}-filled{'.xlsx' if Path(path).suffix == '.xls' else Path(path).suffix}"
+    blanks = (cell for cell in [*sheet.cells, *sheet.evidence] if cell.state != "given")
+    write_sheet(sheet, output, dict.fromkeys(blanks, Filling("gatos", 0.5)), marks=True, force=True)
+    return sheet.describe() and read(path, evidence=True)
 
 
-def workbook_parts():
-    book, packed = openpyxl.Workbook(), io.BytesIO()
-    for row in (["Nouns"], ["lemma", "N;SG", "N;PL"], ["gato", "gato", "gatos"], ["luz", "luz"]):
-        book.active.append(row)
-    book.active.merge_cells("A1:C1")
-    book.active["C3"].comment = Comment("reinflect guess: gatos", "reinflect")
-    book.save(packed)
-    with zipfile.ZipFile(packed) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
-
-
-def workbook(part):
-    parts = workbook_parts()
+def workbook(name, part):
+    """A completed workbook, with damage to one of the files inside it."""
+    with zipfile.ZipFile(TESTS / "formats/stored" / name) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
 
     def pack(content):
         with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
@@ -70,7 +68,7 @@ def workbook(part):
                 archive.writestr(name, own)
         return packed.getvalue()
 
-    return Reader("book.xlsx", parts[part], rows, pack)
+    return Reader(f"book{Path(name).suffix}", parts[part], rows, pack)
 
 
 def source(reader, sample, name="source", pack=bytes):
@@ -79,11 +77,6 @@ def source(reader, sample, name="source", pack=bytes):
 
 def lexicon(sample):
     return Reader("words.dict", sample, lambda path: morfologik.entries(path, Path("words.info")))
-
-
-def leaderboard(found, inspections=()):
-    standings = report.rank(found, [])
-    return report.texts(standings), json.dumps(inspections), page.editions(standings)
 
 
 def affix_model(content):
@@ -97,8 +90,25 @@ READERS = {
     "guesses": Reader(
         "sheet.guesses.csv", "cell,lemma,tags,guess,confirmed\nB2,gato,N;PL,gatos,\n", lambda _: rows("sheet.csv")
     ),
-    "worksheet": workbook("xl/worksheets/sheet1.xml"),
-    "workbook": workbook("xl/workbook.xml"),
+    "transposed": Reader("turned.csv", "lemma,gato,perro\ngender,m,\nN;PL,gatos,perros\nN;SG,,perro\n", rows),
+    "blocks": Reader("blocks.csv", "nori,sg,pl\n1,ninori,tunori\n\nguki,sg,pl\n1,niguki,\n", rows),
+    "row-features": Reader("tenses.csv", "lemma,tense,class,sg\nnori,PRS,1,nanori\n,PST,,\n", rows),
+    "no-citation": Reader("bare.csv", "gloss,1sg,1pl\ncook,nipika,\nsee,,tuona\n", rows),
+    "record": Reader("filled.csv", (TESTS / "formats/stored/0.3.0.csv").read_bytes(), rows),
+    "worksheet": workbook("0.3.0.xlsx", "xl/worksheets/sheet1.xml"),
+    "workbook": workbook("0.3.0.xlsx", "xl/workbook.xml"),
+    "opendocument": workbook("0.3.0.ods", "content.xml"),
+    "excel-97": Reader("book.xls", (TESTS / "formats/stored/excel-97.xls").read_bytes(), rows),
+    "paralex": Reader(
+        "sounds.csv", "form_id,lexeme,cell,phon_form\n1,gato,n.pl,g a t o s\n2,luz,n.pl,#MISSING#\n", rows
+    ),
+    "paralex-metadata": Reader("p.package.json", '{"resources": [{"name": "forms", "path": "sheet.csv"}]}', read),
+    "cldf": Reader("cldf.csv", "ID,Language_ID,Parameter_ID,Form,Lemma\n1,spa,N;PL,gatos,gato\n", rows),
+    "morphynet": Reader("morphs.tsv", "gato\tgatos\tN|PL\tgato|s\nluz\tluces\tN|PL\tluz|es\n", rows),
+    "counts": Reader("counts.tsv", "gato\tgatos\tN;PL\t12\n", lambda path: read_counts(path) | read_ratings(path)),
+    "treebank": Reader("text.conllu", "1\tGatos\tgato\tNOUN\t_\tNumber=Plur\t0\troot\t_\t_\n", read),
+    "word-list": Reader("list.txt", "gato\t12\nluz 1,200\n", read_word_list),
+    "program": Reader("program.toml", 'predict = "cat {input} {n}"\n[settings]\nn = 1\n', read_program_file),
     "words": Reader("words.txt", "a-é-re-o\ncasa\tca-sa\n", read_words),
     "columns": Reader("edition", ROWS, lambda path: read_columns(path, ["lemma", "form", "tags"], covered=True)),
     "task": Reader("edition.toml", (TESTS / "catalog/format1/edition.toml").read_bytes(), read_tasks),
@@ -117,12 +127,12 @@ READERS = {
     "result": Reader(
         "result.json",
         json.dumps(json.loads((TESTS / "experiments/result-format-1.json").read_bytes())),
-        lambda path: leaderboard(*report.read_runs(path.parent, inspect=True)),
+        lambda path: report.read_leaderboard(path.parent).texts(),
     ),
     "store": Reader(
         "results.tsv",
         b"".join((bundled("leaderboards") / "results.tsv").read_bytes().splitlines(keepends=True)[:3]),
-        lambda path: leaderboard(entries.read_store(path.parent)),
+        lambda path: report.Leaderboard(entries.read_store(path.parent)).texts(),
     ),
     "network": Reader("model", (TESTS / "neural/stored/format-1.safetensors").read_bytes(), load),
     "baseline": Reader(

@@ -25,7 +25,7 @@ from reinflect.formats.layout import (
     headed_layout,
     repeats_tags,
 )
-from reinflect.formats.tables import Reading, View, read_long, read_stacked, read_wide
+from reinflect.formats.tables import Reading, View, has_same_label, read_long, read_stacked, read_wide
 
 _CLEARLY = 0.9  # the share of rows with tags that makes a file one form a row, without a closer look
 _TITLE_ROWS = 6  # the most filled rows above a header that does not say `lemma`
@@ -102,7 +102,7 @@ def _read_headed(view: View, at: int, lemma: int) -> Reading:
     header = view.rows[at]
     if layout := headed_layout(header, lemma):
         return read_long(view, at, layout)
-    captioned = {tuple(row) for row in view.rows if row[lemma : lemma + 1] == header[lemma : lemma + 1]}
+    captioned = {tuple(row) for row in view.rows if has_same_label(row, header, lemma)}
     if len(captioned) > 1 and (blocks := read_blocks(view)):
         return blocks
     if _words_head_columns(view, at, lemma):
@@ -127,6 +127,9 @@ def _read_unnamed(view: View, numbers: Sequence[int], rows: Sequence[Cells]) -> 
         if all(names_slot(label) or named_role(label) for label in filled) and any(map(names_slot, filled)):
             if lemma := _stand_in(rows[index + 1 :]):  # the labels only group those of the next row
                 return _read_headed(view, next(view.filled(range(at + 1, len(view.rows))))[0], lemma[1])
+            word, *others = [cell for cell in body[0] if cell.strip()]
+            if others and all(map(names_slot, others)) and not (names_slot(word) or named_role(word)):
+                return None  # the next row is more header, with a name for the lemmas that we do not know
             return read_stacked(view, at, _unlabelled_lemmas(labels, body))
     return None
 

@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
+from reinflect.core.errors import ReinflectError
 from reinflect.core.schema import is_unimorph
+from reinflect.core.tables import nfc
 from reinflect.formats.columns import joined_labels, padded, resembles
 from reinflect.formats.grids import MAX_CELLS, Position
 from reinflect.formats.headings import EVIDENCE, LEMMA, Role, heading, named_role, names_slot
@@ -35,6 +37,8 @@ def _read_bands(view: View, bands: Sequence[Sequence[int]]) -> Reading | None:
     if not all(map(_follow_their_lemmas, found)):
         return None
     lines = [line for lines in found for line in lines]
+    for line in lines:
+        _refuse_repeats(view, line)
     if all(is_unimorph(form.tags.upper()) for line in lines for form in line.forms):
         lines = [line._replace(forms=[form._replace(tags=form.tags.upper()) for form in line.forms]) for line in lines]
     roles = {label: role for reader in readers for label, role in reader.roles.items()}
@@ -43,6 +47,18 @@ def _read_bands(view: View, bands: Sequence[Sequence[int]]) -> Reading | None:
     parts += (Part("", label, role) for label, role in roles.items())
     kinds = {evidence_name(label): role for label, role in roles.items() if role in EVIDENCE}
     return Reading("a block for each paradigm", parts, lines, kinds=kinds)
+
+
+def _refuse_repeats(view: View, block: Line) -> None:
+    """A slot that comes again in a block shows that the next block's head was not recognised."""
+    seen = set()
+    for form in block.forms:
+        if form.tags in seen:
+            raise ReinflectError(
+                f"{view.place(form.row, form.column or 0)}: the block of {block.lemma} has {form.tags} twice. "
+                "Start each block with its lemma, and give all blocks the same labels."
+            )
+        seen.add(form.tags)
 
 
 def _follow_their_lemmas(lines: Sequence[Line]) -> bool:
@@ -55,7 +71,7 @@ class _Band:
 
     def __init__(self, view: View, columns: Sequence[int]) -> None:
         self._grid, self._columns = view.grid, columns
-        texts = (padded([view.grid.text(row, column) for column in columns], 0) for row in range(len(view.rows)))
+        texts = (padded([nfc(view.grid.text(row, column)) for column in columns], 0) for row in range(len(view.rows)))
         self._rows: Rows = {number: row for number, row in enumerate(texts) if any(row)}
         for number, row in self._rows.items():  # a lemma merged across its block is written once
             if len(set(row)) == 1 and (number, columns[-1]) in view.grid.covered:
@@ -66,6 +82,7 @@ class _Band:
         corners = [self._rows[number][0] for number in self._headers if self._next.get(number) not in self._headers]
         self._corner_is_lemma = 2 * len(set(corners) - {""}) > len(corners) and not all(map(_is_label, corners))
         self._blocks = max(self._firsts.values(), default=0)
+        self._plain_labels = _plain_labels(self._rows)
         self.roles: dict[str, Role] = {}
 
     def lines(self) -> Iterator[Line]:
@@ -86,7 +103,7 @@ class _Band:
                 levels = [*levels, row] if follows_header else [row]
                 corner = row[0] if not self._corner_is_lemma and names_slot(row[0]) and not named_role(row[0]) else ""
             elif block and lemma is None:
-                labels = joined_labels([["", *level[1:]] for level in levels]) if levels else []
+                labels = joined_labels([["", *level[1:]] for level in levels]) if levels else self._plain_labels
                 groups = self._add_row(block, number, row, labels, groups, corner)
             follows_header = is_header
         if block and block.forms:
@@ -114,22 +131,31 @@ class _Band:
             if role in EVIDENCE and len(row) > 1:
                 block.evidence.append(Field(number, self._columns[1], row[1], evidence_name(row[0])))
             return groups
-        first_form = next((column for column, label in enumerate(labels) if label), max(len(row) - 1, 1))
-        if not labels and first_form > 1:
+        first_form = next((column for column, label in enumerate(labels) if label), None)
+        if first_form is None:
             return groups
         own = row[:first_form]
         outermost = next((depth for depth, label in enumerate(own) if label), 0)
         groups = [*groups[:outermost], *own[outermost:]]
         for column in range(first_form, len(row)):
-            label = labels[column] if labels else ""
+            label = labels[column]
             if named_role(label) not in (None, "slot"):
                 self.roles[label] = "other"
-            elif label or not labels:
-                tags = ";".join(filter(None, [corner, *groups, label]))
+            elif label:
+                tags = ";".join(filter(None, [corner, *groups, label.strip(";")]))
                 block.forms.append(
                     Field(number, self._columns[column], self._grid.text(number, self._columns[column]), tags)
                 )
         return groups
+
+
+def _plain_labels(rows: Rows) -> list[str]:
+    """The column labels of blocks that have none: `;` marks the forms, if just one column is varied enough for them."""
+    columns = list(zip(*(row for row in rows.values() if any(row[1:])), strict=True))
+    varied = [2 * len(set(column)) > len(column) for column in columns[1:]]
+    if len(varied) == 1:
+        return ["", ";"]
+    return ["", *(";" if is_varied else "" for is_varied in varied)] if sum(varied) == 1 else []
 
 
 def _is_label(text: str) -> bool:

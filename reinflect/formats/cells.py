@@ -70,7 +70,7 @@ class CellReader:
         return self._cell(line, table, field, tuple(dict.fromkeys(variants)), absent=not variants)
 
     def evidence(self, line: Line, table: int, field: Field) -> Cell:
-        text = unescaped(" ".join(field.text.split()))
+        text = unescaped(" ".join(field.text.split())).removesuffix(".0")  # as a number may be saved
         if not text or _UNKNOWN.fullmatch(text):
             return self._cell(line, table, field, (), absent=(field.row, field.column) in self._grid.covered)
         absent = bool(_NO_FORM.fullmatch(text))

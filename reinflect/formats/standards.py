@@ -210,7 +210,9 @@ def _read_cldf(view: View, at: int, names: list[str], package: Package, lemma_co
         parameter if lemma is None else lemma, form, parameter if tags is None else tags, len(names), headed=True
     )
     roles: dict[int, Role] = {}
-    languages = set() if language is None else {view.grid.text(row, language) for row in range(at + 1, len(view.rows))}
+    languages = (
+        set() if language is None else {view.grid.text(row, language).strip() for row in range(at + 1, len(view.rows))}
+    )
     if language is not None and len(languages - {""}) > 1:
         roles[language] = "word class"
     reading = read_long(view, at, layout, roles)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from reinflect.core.errors import ReinflectError
 from reinflect.core.schema import part_of_speech
 from reinflect.core.tags import features
-from reinflect.formats.columns import Column, column_roles, header_rows, padded
+from reinflect.formats.columns import Column, column_roles, header_rows, padded, resembles
 from reinflect.formats.grids import MAX_CELLS, Grid, Position, column_letters, too_many_cells
 from reinflect.formats.headings import EVIDENCE, FORM, Cells, Role, heading, named_role
 from reinflect.formats.layout import SAMPLE, Layout, RowError
@@ -187,6 +187,8 @@ def read_wide(view: View, header: range, lemma: int | None, end: int | None = No
                     f"{view.place(number, lemma)}: the lemma is missing. "
                     "If the words have no citation form, give --lemma-column none."
                 )
+        if view.turned and _holds_remarks(written, [row[column] for column in slots]):
+            continue
         if written.strip() or lemma is None:  # or else the lemma above runs on
             word, word_at = written, view.position(number, lemma or 0)
         forms = [Field(*view.position(number, column), row[column], tags) for column, tags in slots.items()]
@@ -194,6 +196,11 @@ def read_wide(view: View, header: range, lemma: int | None, end: int | None = No
     each = ["word" if lemma is None else "lemma", *(column.label for column in columns if column.role == "feature")]
     layout = f"a {'column' if view.turned else 'row'} for each {' and '.join(filter(None, each))}"
     return Reading(layout, view.parts(columns), lines, kinds=reader.kinds)
+
+
+def _holds_remarks(word: str, texts: Cells) -> bool:
+    """Whether a column of a turned table is headed `notes` or the like, and is no table of that very word."""
+    return named_role(word) in ("gloss", "other") and not any(resembles(text, word) for text in texts)
 
 
 def _is_heading(view: View, row: int) -> bool:
@@ -224,7 +231,7 @@ def read_stacked(view: View, at: int, lemma: int | None) -> Reading:
     headers = [header_rows(view.rows, at, lemma)]
     titled = _title_row(view, headers[0]) is not None
     for number, row in view.filled(range(headers[0].stop, len(view.rows))):
-        if lemma is None or number < headers[-1].stop or row[lemma : lemma + 1] != view.rows[at][lemma : lemma + 1]:
+        if lemma is None or number < headers[-1].stop or not has_same_label(row, view.rows[at], lemma):
             continue
         header = header_rows(view.rows, number, lemma)
         is_new = [view.rows[row] for row in header] != [view.rows[row] for row in headers[-1]]
@@ -249,6 +256,11 @@ def read_stacked(view: View, at: int, lemma: int | None) -> Reading:
         lines=[line for reading in readings for line in reading.lines],
         kinds={tags: kind for reading in readings for tags, kind in reading.kinds.items()},
     )
+
+
+def has_same_label(row: Cells, header: Cells, column: int) -> bool:
+    label = heading(header[column])
+    return bool(label) and column < len(row) and heading(row[column]) == label
 
 
 def _title_row(view: View, header: range) -> int | None:

@@ -62,8 +62,8 @@ def _read_binary(path: Path) -> list[Grid]:
     grids, room = [], MAX_CELLS
     with CalamineWorkbook.from_path(path) as book:
         for title in book.sheet_names:
-            sheet = book.get_sheet_by_name(title)
-            rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            sheet = book.get_sheet_by_name(title, load_merged_cells=True)
+            rows: Sequence[Sequence[object]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
             texts, kinds = {}, {}
             for row, values in enumerate(rows):
                 for column, value in enumerate(values):

@@ -72,6 +72,8 @@ LAYOUTS = {
     "blocks under their lemma": each(lambda lemma: [[lemma, "'gloss'"], ["", *NUMBERS], *block(lemma), []]),
     "blocks with captions": each(lambda lemma: [["lemma", lemma], ["tense", *NUMBERS], *block(lemma)]),
     "lists": each(lambda lemma: [[lemma], *listed(lemma)]),
+    "lists with two labels": each(lambda lemma: [[lemma], *([*slot, form(lemma, *slot)] for slot in SLOTS)]),
+    "transposed, with remarks": [["lemma", *LEMMAS, "Notes"], *([*row, "checked"] for row in TURNED)],
     "captioned lists": each(lambda lemma: [["lemma", lemma], *listed(lemma), []]),
     "blocks side by side": [
         [*left, "", *right]
@@ -208,6 +210,14 @@ def test_rows_that_nothing_tells_apart_are_refused(tmp_path):
     path = saved(tmp_path / "in.csv", [["lemma", *NUMBERS], *([row[0], *row[2:]] for row in BY_TENSE)])
     with pytest.raises(ReinflectError, match=r"A3: laraku has several rows.*'tense'"):
         read(path)
+
+
+def test_a_header_or_a_block_that_is_not_recognised_is_refused(tmp_path):
+    with pytest.raises(ReinflectError, match="--lemma-column"):
+        read(saved(tmp_path / "in.csv", [["", "PRS", "", "PST"], ["kitenzi", "SG", "PL", "SG", "PL"], *BODY]))
+    blocks = each(lambda lemma: [[lemma, "one", "mani" if lemma == "lolube" else "many"], *block(lemma)])
+    with pytest.raises(ReinflectError, match="B11: the block of guki has PRS;one twice"):
+        read(saved(tmp_path / "in.csv", blocks))
 
 
 def test_a_gender_is_a_feature_where_each_lemma_has_a_row_for_each(csv):

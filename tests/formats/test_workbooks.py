@@ -58,7 +58,11 @@ def test_formulas_keep_their_saved_values(xlsx, tmp_path):
     output = fill(fill(book, tmp_path / "first.xlsx"), tmp_path / "second.xlsx")
     assert [row.form for row in read(output)] == ["walked", "talked"]
     assert openpyxl.load_workbook(output).active["B2"].value == '=A2&"ed"'
-    assert CalamineWorkbook.from_path(output).get_sheet_by_index(0).to_python()[1][:3] == ["walk", "walked", 2]
+    assert CalamineWorkbook.from_path(output).get_sheet_by_index(0, load_merged_cells=False).to_python()[1][:3] == [
+        "walk",
+        "walked",
+        2,
+    ]
 
 
 def test_what_is_not_carried_over_is_named(xlsx, tmp_path, caplog):
@@ -112,7 +116,11 @@ def test_an_opendocument_sheet_is_filled_in_place(ods, tmp_path):
     assert read(book, evidence=True) == [*given, ("give up", "1", "LABEL(class)")]
     output = fill(fill(book, tmp_path / "first.ods"), tmp_path / "second.ods")
     assert read(output, attested=True) == given
-    rows = CalamineWorkbook.from_path(output).get_sheet_by_index(0).to_python(skip_empty_area=False)
+    rows = (
+        CalamineWorkbook.from_path(output)
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python(skip_empty_area=False)
+    )
     assert rows[5][:4] == ["talk", "talked", "talked", ""] and len(rows) == 6
     assert b"of:=X1" in zipfile.ZipFile(output).read("content.xml")
     assert read(fill(output, tmp_path / "third.xlsx"), attested=True) == given
