@@ -2,6 +2,7 @@
 
 import logging
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
@@ -111,13 +112,25 @@ def _points(grid: Mapping[str, Sequence[str]], settings: Mapping[str, str]) -> l
 
 def _suited(system: str, tasks: Sequence[Task]) -> dict[str, Task]:
     """The tasks that a system can do, by name."""
-    kinds = traits(system).kinds
-    suited = {task.name: task for task in tasks if task.kind in kinds}
-    if not suited:
-        raise ReinflectError(f"The system {system} does {kinds[0]} only, and {tasks[0].name} is {tasks[0].kind}.")
-    if len(suited) < len(tasks):
-        log.info(f"The system {system} does {kinds[0]} only, so it skips {len(tasks) - len(suited)} of the tasks.")
+    known = traits(system)
+    skipped: dict[str, list[Task]] = defaultdict(list)
+    suited = {}
+    for task in tasks:
+        if task.kind not in known.kinds:
+            skipped[f"does {known.kinds[0]} only"].append(task)
+        elif _is_zero_shot(task) and not known.uses_extra:
+            skipped["needs training rows of the task's own language"].append(task)
+        else:
+            suited[task.name] = task
+    for reason, unsuited in skipped.items():
+        if not suited:
+            raise ReinflectError(f"The system {system} {reason}, so it cannot do {unsuited[0].name}.")
+        log.info(f"The system {system} {reason}, so it skips {len(unsuited)} of the tasks.")
     return suited
+
+
+def _is_zero_shot(task: Task) -> bool:
+    return bool(task.transfer) and not task.files.keys() & {"train", "all"}
 
 
 def _check_system(
@@ -128,8 +141,10 @@ def _check_system(
             check_settings(system, kind, settings)
         except ReinflectError as error:
             raise ReinflectError(f"{system}: {error}") from None
+    if traits(system).uses_extra:
+        return
     for file, task in product(outside, tasks.values()):
-        if not file.is_of(task.language) and not traits(system).uses_extra:
+        if not file.is_of(task.language):
             raise ReinflectError(
                 f"The system {system} cannot learn from another language, so for {task.name} it would not use "
                 f"{file.language}={file.path.name}. Run it without that file."

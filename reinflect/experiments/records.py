@@ -27,11 +27,11 @@ def results(runs: str | Path = "runs") -> list[Record]:
 
 
 def records(runs: Sequence[tuple[Path, Result]]) -> list[Record]:
-    """The record of each folder and result. `chosen` is false for the points of a grid that lost on dev."""
-    in_grids = (result for _, result in runs if result["grid"])
-    losers = (candidate for grid in ranked_grids(in_grids) for candidate in grid[1:])
-    lost = {id(result) for candidate in losers for result in candidate.results}
-    return [_record(folder, result, chosen=id(result) not in lost) for folder, result in runs]
+    """The record of each folder and result. `chosen` is false where a run was displaced, or lost in a grid on dev."""
+    current = [result for folder, result in runs if not is_displaced(folder)]
+    winners = (grid[0] for grid in ranked_grids(current))
+    chosen = {id(result) for winner in winners for result in winner.results}
+    return [_record(folder, result, id(result) in chosen) for folder, result in runs]
 
 
 def _record(folder: Path, result: Result, chosen: bool) -> Record:

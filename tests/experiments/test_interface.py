@@ -1,3 +1,5 @@
+import runpy
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -56,3 +58,14 @@ def test_a_script_needs_no_main_guard_and_no_pandas(folder):
         "print(reinflect.run('toy.toml', systems='site/probe.py:Probe')[0]['test_accuracy'], 'pandas' in sys.modules)\n"
     )
     assert subprocess.check_output([sys.executable, "script.py"], text=True) == "once\n75.0 False\n"
+
+
+@pytest.mark.slow
+def test_the_notebook_runs(folder, capsys):
+    shutil.copytree(Path(__file__).parents[2] / "docs/examples", "docs/examples")
+    cells = runpy.run_path("docs/examples/notebook.py")
+    dev = cells["frame"].groupby("letters").dev_accuracy.mean()
+    assert dev[2] > dev[0] + 10  # a verb's last two letters give its class
+    assert len(cells["stored"]) == 16 and cells["stored"].chosen.sum() == 8
+    assert capsys.readouterr().out.count(" points, p = ") == 2
+    assert Path("runs/leaderboard/leaderboard-curves.svg").stat().st_size

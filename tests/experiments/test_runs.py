@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from reinflect.core.errors import ReinflectError
 from reinflect.evaluation.scoring import evaluate
 from reinflect.experiments.outside import Outside
+from reinflect.experiments.planning import plan
 from reinflect.experiments.results import read_result
 
 RUN = Path("runs/toy/nouns/probe/seed-1")
@@ -108,3 +109,16 @@ def test_any_bytes_give_a_result_or_a_message_with_the_file(tmp_path_factory, co
         assert read_result(path)["format"] <= 2
     except ReinflectError as error:
         assert str(path) in str(error)
+
+
+def test_a_zero_shot_task_shows_no_form_of_its_language_and_is_scored_on_dev(do):
+    edit("toy.toml", '[files]\ntrain = "train.tsv"', 'transfer_language = "por"\n[files]\ntransfer = "train.tsv"')
+    result = do().result
+    assert not any(form for _, form, _ in result["details"]["shown"])
+    assert result["details"]["extra"][0] == ["gato", "gatos", "N;PL;LANG(por)"]
+    assert (result["transfer_languages"], result["train_rows"], result["dev"]["form_accuracy"]) == (["por"], 0, 100)
+    assert [run.system for run in plan(["toy.toml", "starter/spanish"], Path("runs"), systems=["affix", "probe"])] == [
+        "probe",
+        "affix",
+        "probe",
+    ]
