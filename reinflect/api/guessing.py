@@ -2,13 +2,12 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from heapq import nlargest
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from reinflect.api.batch import Batch, Query
 from reinflect.api.inflection import Inflector
-from reinflect.api.slots import Bundle
+from reinflect.api.slots import Bundle, Selection
 from reinflect.api.statistics import Rules, Shapes
 from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import MAX_LENGTH
@@ -17,11 +16,11 @@ from reinflect.dictionary.words import part_of
 from reinflect.grammar.words import Reading
 
 _PROPOSALS = 40  # the most readings of one form that are generated back
+_WORDS = 20  # the most lemmas that these are of
 _FIRST_ROUND = 4  # of those, the likeliest are tried before the rest
 _WINDOW = 4.0  # a reading whose log prior is further than this below the best score so far is not tried
 _PREFIXED_SHARE = 0.3  # of the best exact reading
 _TIE = 0.02  # the log score that one place in the table outweighs when a lemma's slots are put in order
-_RULE_WEIGHT = 0.5  # the rule and the lemma's letters both speak for its ending, so the rule does not count in full
 _LETTER_COST = 4.0  # a letter's negative log probability, where no letters were counted
 
 Found = dict[tuple[str, str], Reading]
@@ -33,7 +32,9 @@ class Trial(NamedTuple):
 
     prior: float
     form: str
-    query: Query
+    lemma: str
+    slot: str
+    hint: str = ""
 
 
 class Guesser:
@@ -45,11 +46,6 @@ class Guesser:
         self._rules = Rules(statistics)
         self._shapes = {part: Shapes(grams) for part, grams in statistics.letters.items()}
         self._places = {slot: place for place, slot in enumerate(inflector.profile.slots)}
-        self._part_totals: Counter[str] = (
-            Counter()
-        )  # a slot's prior is its share of these, so large tables gain nothing
-        for slot, total in self._rules.totals.items():
-            self._part_totals[part_of(slot)] += total
 
     def part(self, lemma: str, parts: Sequence[str]) -> str:
         """The likeliest of `parts` for a lemma."""
@@ -58,14 +54,10 @@ class Guesser:
             raise ReinflectError(f"The model cannot tell the part of speech of {lemma!r}; give {' or '.join(parts)}.")
         return max(counted, key=lambda part: math.log(self._shapes[part].lemmas) + self._log_prior(lemma, part))
 
-    def guess(self, forms: Sequence[str], wanted: Callable[[str], bool]) -> list[list[Reading]]:
+    def guess(self, forms: Sequence[str], wanted: Selection) -> list[list[Reading]]:
         """A form typed without the particle of its slot is tried with that too."""
         particles = list(dict.fromkeys(self._inflector.profile.slot_particles.values()))
-        spellings = {form: [form, *(particle + form for particle in particles)] for form in forms}
-        waiting = {
-            form: sorted((trial for text in own for trial in self._propose(text, wanted)), reverse=True)
-            for form, own in spellings.items()
-        }
+        waiting = {form: self._propose(form, particles, wanted) for form in forms}
         found: dict[str, Found] = defaultdict(dict)
 
         def worth_trying(trials: Iterable[Trial], form: str) -> list[Trial]:
@@ -77,34 +69,33 @@ class Guesser:
             self._try({form: worth_trying(own[stretch], form) for form, own in waiting.items()}, found, failed)
         hinted = {form: worth_trying(self._with_hints(own), form) for form, own in failed.items()}
         self._try(hinted, found, defaultdict(list))
-        return [self._ranked(found[form], [found[text] for text in spellings[form][1:]]) for form in forms]
+        return [self._ranked(found[form], [found[particle + form] for particle in particles]) for form in forms]
 
     def _log_prior(self, lemma: str, part: str) -> float:
         """Of the lemma among its part of speech. One in the dictionary is a real word, however odd its letters."""
         shapes, dictionary = self._shapes.get(part), self._inflector.dictionary
         by_letters = shapes.log_probability(lemma) if shapes else -_LETTER_COST * len(lemma)
-        if any(pattern.pos == part for pattern in dictionary.patterns(lemma)):
-            return max(by_letters, -math.log(len(dictionary)))
+        for pattern in dictionary.patterns(lemma):
+            if pattern.pos == part:
+                return max(by_letters, -math.log(len(dictionary)))
         return by_letters
 
-    def _propose(self, form: str, wanted: Callable[[str], bool]) -> list[Trial]:
-        support: dict[tuple[str, str], int] = defaultdict(int)
-        for lemma, slot, times in self._rules.propose(form):
-            if wanted(slot):
-                support[lemma, slot] += times
-        priors = {
-            (lemma, part): self._log_prior(lemma, part)
-            for lemma, part in {(lemma, part_of(slot)) for lemma, slot in support}
-            if self._could_be_a_lemma(lemma, part)
-        }
-        scores = []
-        for (lemma, slot), times in support.items():
-            prior = priors.get((lemma, part_of(slot)))
-            if prior is not None:
-                total = self._rules.totals[slot]
-                slot_share = total / self._part_totals[part_of(slot)]
-                scores.append((prior + math.log(slot_share) + _RULE_WEIGHT * math.log(times / total), lemma, slot))
-        return [Trial(score, form, Query(lemma, Bundle(slot))) for score, lemma, slot in nlargest(_PROPOSALS, scores)]
+    def _propose(self, form: str, particles: Iterable[str], wanted: Selection) -> list[Trial]:
+        """The likeliest readings before the system is asked, the best first."""
+        words = []
+        for particle in ("", *particles):
+            for lemma, change in self._rules.propose(particle + form, len(particle)):
+                if wanted.part in ("", change.part) and self._could_be_a_lemma(lemma, change.part):
+                    prior = self._log_prior(lemma, change.part)
+                    words.append((prior + change.slots[0][0], prior, lemma, particle + form, change.slots))
+        words.sort(reverse=True)
+        trials: dict[tuple[str, str, str], float] = {}
+        for _, prior, lemma, text, slots in words[:_WORDS]:
+            for weight, slot in slots:
+                if wanted(slot):
+                    trials.setdefault((text, lemma, slot), prior + weight)
+        best = sorted(trials, key=trials.__getitem__, reverse=True)[:_PROPOSALS]
+        return [Trial(trials[key], *key) for key in best]
 
     def _could_be_a_lemma(self, lemma: str, part: str) -> bool:
         if len(lemma) > MAX_LENGTH or lemma != lemma.strip() or (" " in lemma and self._inflector.profile.closed):
@@ -114,24 +105,23 @@ class Guesser:
     def _with_hints(self, failed: Iterable[Trial]) -> list[Trial]:
         """A word may inflect so only with its gender, or whatever the hints are."""
         trials = []
-        for prior, form, (lemma, bundle, _) in failed:
-            hints = self._inflector.profile.hints.get(part_of(bundle.slot), ())
-            trials += [
-                Trial(prior - math.log(len(hints)), form, Query(lemma, Bundle(bundle.slot, hint))) for hint in hints
-            ]
+        for trial in failed:
+            hints = self._inflector.profile.hints.get(part_of(trial.slot), ())
+            trials += [trial._replace(prior=trial.prior - math.log(len(hints)), hint=hint) for hint in hints]
         return trials
 
     def _try(self, trials: Mapping[str, list[Trial]], found: dict[str, Found], failed: dict[str, list[Trial]]) -> None:
         """Add the readings that give their form back to `found`, and the others to `failed`."""
         flat = [(form, trial) for form, own in trials.items() for trial in own]
-        cells = Batch(self._inflector, doubting=False).single_words([trial.query for _, trial in flat])
+        queries = [Query(trial.lemma, Bundle(trial.slot, trial.hint)) for _, trial in flat]
+        cells = Batch(self._inflector, doubting=False).single_words(queries)
         key = self._inflector.spelling.key
         for (form, trial), cell in zip(flat, cells, strict=True):
             generated = cell.forms[:1] if cell.source == "network" else cell.forms
             if trial.form not in generated and trial.form not in map(key, generated):
                 failed[form].append(trial)
                 continue
-            lemma, bundle, _ = trial.query
+            lemma, bundle = trial.lemma, Bundle(trial.slot, trial.hint)
             reading = Reading(lemma, bundle.tags, trial.prior + math.log(cell.confidence + 1e-30), cell.source)
             rival = found[trial.form].get((lemma, bundle.slot))
             if not rival or reading.weight > rival.weight:

@@ -12,14 +12,13 @@ from reinflect.api.doubts import Doubts
 from reinflect.api.listing import Listing
 from reinflect.api.slots import Bundle, Slots, without_language
 from reinflect.api.systems import StoredSystem
-from reinflect.api.words import Lemma, Spelling
+from reinflect.api.words import Spelling
 from reinflect.core.batches import batches
 from reinflect.core.errors import ReinflectError
 from reinflect.core.evidence import evidence_column
 from reinflect.core.rows import Row
 from reinflect.core.tables import nfc
 from reinflect.core.tags import features, language
-from reinflect.dictionary.lookup import Pattern
 from reinflect.dictionary.words import Entry, part_of
 from reinflect.formats.conllu import is_universal, unimorph_tags
 from reinflect.system import Guess, System
@@ -44,6 +43,8 @@ class Inflector:
         self.doubts = Doubts(profile, self.dictionary, whole=contents.source == "dictionary")
         self.variants = {slot: [other for other in own if other != slot] for own in profile.variants for slot in own}
         self.overrides = self.listing(overrides)
+        self.nothing_given = self.listing(())
+        self._literal = lru_cache(maxsize=1 << 14)(self._literal_slot)
         self._precedents = lru_cache(maxsize=None)(self._precedents_of)
 
     @property
@@ -115,23 +116,21 @@ class Inflector:
         """The candidates for each row of a file, and the reason if it cannot be answered."""
         queries, faults = self._row_queries(rows)
         batch = Batch(self, self._row_listing(known), nbest)
-        found = {place: ([Guess("", 0.0)], fault) for place, fault in faults.items()}
-        for (place, query), cell in zip(queries.items(), batch.find(list(queries.values())), strict=True):
-            found[place] = batch.candidates(query, cell), cell.error
-        return [found[place] for place in range(len(rows))]
+        cells = batch.find(list(queries.values()))
+        answered = iter(
+            zip(map(batch.candidates, queries.values(), cells), (cell.error for cell in cells), strict=True)
+        )
+        return [([Guess("", 0.0)], faults[place]) if place in faults else next(answered) for place in range(len(rows))]
 
     def system_pairs(self, rows: Sequence[Row], known: Iterable[Row]) -> tuple[dict[int, Row], list[Row]]:
         """The sound rows by their places, with their forms as the system writes them, and the known forms."""
-        queries, _ = self._row_queries(rows)
-        asked, evidence = Batch(self, self._row_listing(known)).system_rows(list(queries.values()))
-        pairs = {}
-        for (place, query), row in zip(queries.items(), asked, strict=True):
+        queries, forms = self._row_queries(rows)[0], {}
+        for place in queries:
             with suppress(ReinflectError):
-                form = self.spelling.typed(rows[place].form, "form")
-                if query.literal_tags is None:
-                    form = self.spelling.plain(form).removeprefix(self.profile.base(query.bundle.slot)[0])
-                pairs[place] = row._replace(form=form)
-        return pairs, evidence
+                forms[place] = self.spelling.typed(rows[place].form, "form")
+        batch = Batch(self, self._row_listing(known))
+        pairs, evidence = batch.system_rows([queries[place] for place in forms], list(forms.values()))
+        return dict(zip(forms, pairs, strict=True)), evidence
 
     def _row_queries(self, rows: Sequence[Row]) -> tuple[dict[int, Query], dict[int, str]]:
         queries, faults = {}, {}
@@ -144,20 +143,22 @@ class Inflector:
 
     def _row_query(self, lemma: str, tags: str) -> Query:
         """A trained model takes a row as it is, whatever its features."""
-        typed, bundle = self.spelling.typed(lemma), self._row_bundle(tags)
-        if self.profile.closed:
-            return Query(typed, bundle)
-        return Query(lemma, bundle, bundle.tags if is_universal(tags) else tags)
+        typed = self.spelling.typed(lemma)
+        if self.profile.closed or not isinstance(tags, str):
+            return Query(typed, self.slots.resolve(tags))
+        return Query(lemma, *self._literal(tags))
+
+    def _literal_slot(self, tags: str) -> tuple[Bundle, str]:
+        """Where to look a row up, and the tags that the system gets for it."""
+        if tags in self.slots or not is_universal(tags):
+            return Bundle(self.slots.spelled(tags)), tags
+        bundle = self._lenient_bundle(tags)
+        return bundle, bundle.tags
 
     def _row_listing(self, known: Iterable[Row]) -> Listing:
-        return Listing(known, self.profile, self._row_bundle, exact=not self.profile.closed)
-
-    def _row_bundle(self, tags: str) -> Bundle:
-        if self.profile.closed or not isinstance(tags, str):
-            return self.slots.resolve(tags)
-        if tags in self.slots or not is_universal(tags):
-            return Bundle(self.slots.spelled(tags))
-        return self._lenient_bundle(tags)
+        if self.profile.closed:
+            return self.listing(known)
+        return Listing(known, self.profile, lambda tags: self._literal(tags)[0], exact=True)
 
     def _lenient_bundle(self, tags: str) -> Bundle:
         try:
@@ -191,22 +192,6 @@ class Inflector:
             return None
         head, start, end, tail = edits[0]
         return Answer(lemma, slot, head + lemma[start:end] + tail, 1.0, self.contents.source)
-
-    def words(self, lemma: Lemma, part: str) -> tuple[str, list[Pattern]]:
-        """The dictionary's spelling of a lemma, and its words of one part of speech."""
-        key = nfc(lemma.plain)
-        for spelling in (key, key.lower()) if self.contents.source == "dictionary" else (key,):
-            if patterns := [pattern for pattern in self.dictionary.patterns(spelling) if pattern.pos == part]:
-                return spelling, patterns
-        return self._gendered_word(key, part) if self.profile.hints.get(part) else (key, [])
-
-    def _gendered_word(self, citation: str, part: str) -> tuple[str, list[Pattern]]:
-        """A word that is filed under the lemma of another gender, as `niña` is under `niño`."""
-        for lemma, tags, _ in self.dictionary.readings(citation):
-            for pattern in self.dictionary.patterns(lemma):
-                if pattern.pos == part and tags == f"{next(iter(pattern.cells), '')};{pattern.gender}":
-                    return lemma, [pattern]
-        return citation, []
 
     def precedents(self, lemma: str, slot: str, form: str) -> tuple["Precedent", ...]:
         return self._precedents(slot).of(self.spelling.key(lemma), self.spelling.key(form))

@@ -216,6 +216,22 @@ class Model:
         """Write the model as one file, without its overrides. Only `force` replaces a file that is no model."""
         model_file.write_bytes(Path(path), file_bytes(self._system, self.contents.to_sections()), force)
 
+    def export(self, path: str | Path, format: str = "unimorph", *, force: bool = False) -> None:
+        """Write the attested forms, and no guess: as UniMorph's rows, or with `paralex` as a package in a folder."""
+        from reinflect.formats.paralex import write_paralex
+        from reinflect.formats.writing import write_unimorph
+
+        if format not in ("unimorph", "paralex"):
+            raise ReinflectError(f"The format is unimorph or paralex, not {format!r}.")
+        rows = list(self.attested())
+        if not rows:
+            raise ReinflectError("This model holds no forms.")
+        if format == "paralex":
+            title = str(self.card.get("name") or Path(path).name)
+            write_paralex(Path(path), rows, title=title, language=self._code or self.profile.language, force=force)
+        else:
+            write_unimorph(path, (row for row in rows if not evidence_column(row.tags)), force)
+
     def _given_rows(self, lemma: str, given: Mapping[str, str] | None) -> list[Row]:
         """A key is tags, or the name of a column of evidence in the training sheet."""
         columns = {evidence_column(tags).casefold(): tags for tags in self.profile.evidence}

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from reinflect.api.model import Model
+from reinflect.core.errors import ReinflectError
+from reinflect.core.evidence import evidence_column
 from reinflect.core.rows import Row
+from reinflect.core.tables import bare_letters
 from reinflect.core.tags import features
-from reinflect.formats.answering import answer_file
+from reinflect.formats.answering import Reply, answer_rows
 from reinflect.formats.conllu import is_universal
-from reinflect.system import Guess
 
 log = logging.getLogger(__name__)
 
@@ -28,26 +30,60 @@ def predict_file(
     lemma_column: str | None = None,
     force: bool = False,
 ) -> None:
-    """Write the rows of `path` with their forms, or with `nbest` a row a candidate. A hyphenator takes a word list."""
+    """Write the rows of `path` with their forms, or with `nbest` a row a candidate. A hyphenator takes a word list.
+
+    Every row is written. If some have tags that a ready model lacks, an error follows.
+    """
     bundles: Counter[str] = Counter()
-    reasons: list[str] = []
+    by_lemma: dict[str, list[Row]] = {}
+    for row in known:
+        by_lemma.setdefault(_loosely(row.lemma), []).append(row)
+    if model.inflects:
+        model.inflector.listing(known, lenient=True)  # faulty ones are refused before anything is written
 
-    def answer(rows: list[Row]) -> list[list[Guess]]:
+    def answer(rows: list[Row], attested: Sequence[Row]) -> list[Reply]:
         if not model.inflects:
-            return model.predict(rows, (), nbest or 1)
+            return list(map(Reply, model.predict(rows, (), nbest or 1)))
         bundles.update(row.tags for row in rows)
-        found = model.inflector.predict(rows, known, nbest or 1)
-        reasons.extend(reason for _, reason in found if reason)
-        return [guesses for guesses, _ in found]
+        lemmas = dict.fromkeys(map(_loosely, {row.lemma: None for row in rows})) if by_lemma else {}
+        evidence = [row for lemma in lemmas for row in by_lemma.get(lemma, ())]
+        evidence += [row for row in attested if not _fault_in(model, row.tags)]
+        found = model.inflector.predict(rows, evidence, nbest or 1)
+        return [Reply((), reason) if reason else Reply(guesses) for guesses, reason in found]
 
-    check = (lambda row: model.inflector.slots.resolve(row.tags)) if model.profile.closed else None
-    answer_file(
-        path, output, answer, encoding=encoding, ranked=nbest is not None, words=not model.inflects, check=check
+    unanswered = answer_rows(
+        path,
+        output,
+        answer,
+        encoding=encoding,
+        lemma_column=lemma_column,
+        ranked=nbest is not None,
+        words=not model.inflects,
+        force=force,
     )
-    if reasons:
-        log.warning(f"Rows left without a form: {len(reasons):,}. The first: {reasons[0]}")
     if bundles and not model.profile.closed:
         _warn_of_unseen_features(bundles, model.inflector.slots.features)
+    if not unanswered:
+        return
+    report = f"Rows left without a form: {len(unanswered):,}." + "".join(f"\n  {row}" for row in unanswered[:_SHOWN])
+    if any(_fault_in(model, tags) for tags in bundles):
+        raise ReinflectError(report)
+    log.warning(report)
+
+
+def _loosely(lemma: str) -> str:
+    """Alike for all the ways to type a lemma, with a particle before it too."""
+    return bare_letters(lemma).rpartition(" ")[2]
+
+
+def _fault_in(model: Model, tags: str) -> bool:
+    """Whether a ready model has no slot for the tags. A trained one takes any."""
+    try:
+        if model.profile.closed and not evidence_column(tags):
+            model.inflector.slots.resolve(tags)
+    except ReinflectError:
+        return True
+    return False
 
 
 def _warn_of_unseen_features(bundles: Counter[str], seen: frozenset[str]) -> None:

@@ -7,6 +7,7 @@ import math
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -19,6 +20,8 @@ from reinflect.dictionary.words import part_of
 _ANY, _START, _END = "\x01", "\x02", "\x03"
 _ORDER = 5  # letters in an n-gram
 _SHORTEST_STEM, _FEWEST_STEMS = 2, 3  # behind a rule that gives no word away
+_RULE_WEIGHT = 0.5  # the rule and the lemma's letters both speak for its ending, so the rule does not count in full
+_CACHED = 1 << 17
 _SMOOTHING = 20.0  # how many observations the next shorter context is worth
 
 
@@ -47,18 +50,6 @@ class Rule(NamedTuple):
         stem = kept[0]
         tails = "".join(form_marked[stem.a + stem.size :]), "".join(lemma_marked[stem.b + stem.size :])
         return cls(form[: stem.a], lemma[: stem.b], *tails)
-
-    def apply(self, form: str) -> str | None:
-        """The lemma, if the rule fits the form."""
-        cut = len(form) - len(self.form_tail)
-        if cut <= len(self.form_head) or not form.startswith(self.form_head):
-            return None
-        pairs = list(zip(self.form_tail, form[cut:], strict=True))
-        if any(wanted not in (_ANY, letter) for wanted, letter in pairs):
-            return None
-        kept = (letter for wanted, letter in pairs if wanted == _ANY)
-        tail = "".join(next(kept) if letter == _ANY else letter for letter in self.lemma_tail)
-        return self.lemma_head + form[len(self.form_head) : cut] + tail
 
 
 class Statistics(NamedTuple):
@@ -105,24 +96,66 @@ def _pad(lemma: str) -> str:
     return _START + lemma + _END
 
 
+class Change(NamedTuple):
+    """The lemma's side of the rules that read a form alike, for one part of speech."""
+
+    head: str
+    tail: str  # a template for `str.format`, which puts in the kept letters from the form's tail
+    part: str
+    slots: list[tuple[float, str]]  # the likeliest first, each with the log of its weight
+
+
+@dataclass(slots=True)
+class _Ending:
+    """A node in the tree of the forms' tails, which are read backwards."""
+
+    before: dict[str, "_Ending"] = field(default_factory=dict)
+    changes: dict[str, list[Change]] = field(default_factory=dict)  # by the form's head
+
+
 class Rules:
     """The edit rules of every slot, found by a form's ending."""
 
     def __init__(self, statistics: Statistics) -> None:
-        self.totals: Counter[str] = Counter()
-        self._by_ending: dict[str, dict[Rule, dict[str, int]]] = defaultdict(lambda: defaultdict(dict))
+        totals = {slot: sum(entry[-1] for entry in entries) for slot, entries in statistics.rules.items()}
+        part_totals: Counter[str] = Counter()  # a slot's prior is its share of these, so large tables gain nothing
+        for slot, total in totals.items():
+            part_totals[part_of(slot)] += total
+        weighted: dict[tuple[str, str, str, str, str], list[tuple[float, str]]] = defaultdict(list)
         for slot, entries in statistics.rules.items():
-            for entry in entries:
-                rule, times = Rule._make(entry[:-1]), entry[-1]
-                self._by_ending[rule.form_tail.rpartition(_ANY)[2]][rule][slot] = times
-                self.totals[slot] += times
+            part = part_of(slot)
+            for form_head, lemma_head, form_tail, lemma_tail, times in entries:
+                weight = math.log(totals[slot] / part_totals[part]) + _RULE_WEIGHT * math.log(times / totals[slot])
+                weighted[form_head, lemma_head, form_tail, lemma_tail, part].append((weight, slot))
+        self._root = _Ending()
+        self._longest_head = max((len(rule[0]) for rule in weighted), default=0)
+        for (form_head, lemma_head, form_tail, lemma_tail, part), slots in weighted.items():
+            node = self._root
+            for letter in reversed(form_tail):
+                node = node.before.get(letter) or node.before.setdefault(letter, _Ending())
+            change = Change(lemma_head, _template(form_tail, lemma_tail), part, sorted(slots, reverse=True))
+            node.changes.setdefault(form_head, []).append(change)
 
-    def propose(self, form: str) -> Iterator[tuple[str, str, int]]:
-        """Each lemma and slot that a rule gives, with the number of training rows that follow the rule."""
-        for start in range(len(form) + 1):
-            for rule, slots in self._by_ending.get(form[start:], {}).items():
-                if lemma := rule.apply(form):
-                    yield from ((lemma, slot, times) for slot, times in slots.items())
+    def propose(self, form: str, shortest_head: int = 0) -> Iterator[tuple[str, Change]]:
+        """Each lemma that a rule gives, which keeps a letter or more of the form as its stem."""
+        heads = [form[:size] for size in range(shortest_head, min(self._longest_head + 1, len(form)))]
+        nodes = [self._root]
+        for cut in range(len(form), 0, -1):
+            tail = form[cut:]
+            for node in nodes:
+                for head in node.changes.keys() & heads:
+                    if stem := form[len(head) : cut]:
+                        for change in node.changes[head]:
+                            yield change.head + stem + change.tail.format(*tail), change
+            nodes = [node.before[key] for node in nodes for key in (form[cut - 1], _ANY) if key in node.before]
+            if not nodes:
+                return
+
+
+def _template(form_tail: str, lemma_tail: str) -> str:
+    kept = (place for place, letter in enumerate(form_tail) if letter == _ANY)
+    escaped = lemma_tail.replace("{", "{{").replace("}", "}}")
+    return "".join(f"{{{next(kept)}}}" if letter == _ANY else letter for letter in escaped)
 
 
 class Shapes:
@@ -131,19 +164,23 @@ class Shapes:
     def __init__(self, grams: Mapping[str, int]) -> None:
         self._grams = list(grams)  # sorted, so the n-grams that start alike lie together
         self._before = [0, *accumulate(grams.values())]
-        self._last_letter = lru_cache(maxsize=1 << 16)(self._probability)
+        self._count = lru_cache(maxsize=_CACHED)(self._counted)
+        self._last_letter = lru_cache(maxsize=_CACHED)(self._probability)
+        self._start = lru_cache(maxsize=_CACHED)(self._log_probability)  # the lemmas of one form start alike
         self.lemmas = self._count(_START)
 
-    def _count(self, start: str) -> int:
-        return (
-            self._before[bisect_left(self._grams, start + "\U0010ffff")] - self._before[bisect_left(self._grams, start)]
-        )
+    def _counted(self, start: str) -> int:
+        first = bisect_left(self._grams, start)
+        return self._before[bisect_left(self._grams, start + "\U0010ffff", first)] - self._before[first]
 
     def _probability(self, gram: str) -> float:
         """Of the last letter, given those before it."""
         shorter = self._last_letter(gram[1:]) if len(gram) > 1 else 1 / 50
-        return (self._count(gram) + _SMOOTHING * shorter) / (self._count(gram[:-1]) + _SMOOTHING)
+        context = self._count(gram[:-1])
+        return (self._count(gram) + _SMOOTHING * shorter) / (context + _SMOOTHING) if context else shorter
+
+    def _log_probability(self, start: str) -> float:
+        return self._start(start[:-1]) + math.log(self._last_letter(start[-_ORDER:])) if len(start) > 1 else 0.0
 
     def log_probability(self, lemma: str) -> float:
-        padded = _pad(lemma)
-        return sum(math.log(self._last_letter(padded[max(0, end - _ORDER) : end])) for end in range(2, len(padded) + 1))
+        return self._log_probability(_pad(lemma))

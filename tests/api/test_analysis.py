@@ -7,20 +7,23 @@ from hypothesis import strategies as st
 from reinflect import Model, Row
 from reinflect.api.contents import Contents
 from reinflect.api.profile import Profile
-from reinflect.api.statistics import Rule, Shapes, count
+from reinflect.api.statistics import Rule, Rules, Shapes, count
 
-WORDS = st.text("abeis ñ", min_size=1, max_size=8)
+WORDS = st.text("abeis ñ{", min_size=1, max_size=8)
+
+
+def lemmas_by_rule(form, lemma, other):
+    return [found for found, _ in Rules(count([Row(lemma, form, "V")])).propose(other)]
 
 
 @given(WORDS, WORDS)
 def test_a_rule_gives_back_the_lemma_it_came_from(form, lemma):
-    rule = Rule.between(form, lemma)
-    assert rule is None or rule.apply(form) == lemma
+    assert lemmas_by_rule(form, lemma, form) == ([lemma] if Rule.between(form, lemma) else [])
 
 
 def test_a_rule_carries_a_stem_change_to_other_stems():
-    rule = Rule.between("cuentas", "contar")
-    assert [rule.apply(form) for form in ("recuerdas", "cantas", "uentas")] == ["recordar", None, None]
+    found = [lemmas_by_rule("cuentas", "contar", form) for form in ("recuerdas", "cantas", "uentas")]
+    assert found == [["recordar"], [], []]
 
 
 def test_lemmas_like_the_training_lemmas_are_likelier():

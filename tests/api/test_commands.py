@@ -61,16 +61,31 @@ def test_predict_with_a_ready_model_answers_as_inflect_does(cli, toy_file, write
         "predict", toy_file, "-", "--overrides", write("bailar|baylo|V;PRS;1;SG"), stdin=rows.replace("|", "\t")
     )
     assert (status, [line.split("\t")[1] for line in out.splitlines()]) == (0, ["No estés", "", "fetei", "baylo"])
-    assert "without a form: 1. The first: Use the lemma 'lavar'" in err
+    assert "without a form: 1.\n  standard input:2: Use the lemma 'lavar'" in err
     ranked = cli("predict", toy_file, write("nevar|V;PRS;2;SG\n"), "--nbest", 3).out
     assert ranked == "nevar\tnievas\tV;PRS;2;SG\t1\t1\nnevar\tnevás\tV;PRS;2;SG\t2\t1\n"
 
 
-def test_a_ready_model_refuses_unseen_features_and_keeps_the_old_output(cli, toy_file, write):
-    output = write("earlier", "out.tsv")
-    status, _, err = cli("predict", toy_file, write("bailar|V;PRS;1;SG\nbailar|V;FUT;1;SG\n"), "-o", output, "--force")
-    assert (status, output.read_text()) == (2, "earlier")
-    assert "rows.tsv:2: The model knows no feature 'FUT'" in err
+def test_a_ready_model_answers_the_other_rows_and_names_those_with_unknown_features(cli, toy_file, write):
+    status, out, err = cli("predict", toy_file, write("bailar|V;FUT;1;SG\nbailar|V;PRS;1;SG\n"))
+    assert (status, out) == (2, "bailar\t\tV;FUT;1;SG\nbailar\tbailo\tV;PRS;1;SG\n")
+    assert "rows.tsv:1: The model knows no feature 'FUT'" in err
+
+
+def test_predict_replaces_only_its_own_output_unless_forced(cli, toy_file, write):
+    output, rows = write("earlier", "out.tsv"), write("bailar|V;PRS;1;SG\n")
+    assert (cli("predict", toy_file, rows, "-o", output).status, output.read_text()) == (2, "earlier")
+    assert cli("predict", toy_file, rows, "-o", output, "--force").status == 0
+    assert cli("predict", toy_file, rows, "-o", output).status == 0
+    assert output.read_text() == "bailar\tbailo\tV;PRS;1;SG\n"
+
+
+def test_predict_keeps_a_sheets_forms_and_writes_csv_where_that_is_asked_for(cli, affix_file, write):
+    sheet = write("lemma,V;PRS;1;SG,V;PRS;2;SG\nbailar,,bailás\n", "verbs.csv")
+    assert cli("predict", affix_file, sheet, "-o", sheet.with_name("out.csv")).status == 0
+    assert sheet.with_name("out.csv").read_text("utf-8-sig").splitlines()[1].startswith("bailar,bailo,bailás")
+    assert cli("predict", affix_file, write("=ka|N;PL\n"), "-o", sheet.with_name("q.csv")).status == 0
+    assert sheet.with_name("q.csv").read_text("utf-8-sig").splitlines()[-1] == "'=ka,'=ka,N;PL"
 
 
 def test_a_trained_model_counts_unseen_features_once_and_answers(make_system, write, capsys, caplog):

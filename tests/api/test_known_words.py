@@ -37,6 +37,12 @@ def test_a_given_form_vouches_for_a_doubted_lemma(ready):
     assert ready.inflect("sonar", "V;PRS;1;SG", given={"V;PRS;2;SG": "sonas"}).form == "sono"
 
 
+def test_given_forms_choose_among_homonyms_or_show_that_another_word_is_meant(ready):
+    assert ready.inflect("elev", PLURAL, given={"N;NOM;SG;DEF": "eleva"}).form == "elevele"
+    assert ready.inflect("soñar", "V;PRS;2;SG", given={"V;PRS;1;SG": "sueño"}).form == "sueñas"
+    assert ready.inflect("soñar", "V;PRS;2;SG", given={"V;PRS;1;SG": "soño"}).form == "soñas"
+
+
 def test_a_table_of_an_inflected_form_names_the_lemma(ready):
     with pytest.raises(ReinflectError, match="Did you mean 'fată'"):
         ready.table("fetele")

@@ -183,3 +183,9 @@ def test_a_model_that_learnt_from_no_rows_of_its_own_answers_without_a_code(make
     system = make_system([Row("gato", "gatos", "N;PL;LANG(spa)"), Row("gatto", "gatti", "N;PL;LANG(ita)")])
     Model.trained(system, []).predict([("gat", "", "N;PL")])
     assert system.calls == [([Row("gat", "", "N;PL")], [])]
+
+
+def test_a_models_tables_are_exported_and_read_back(cli, path, tmp_path):
+    assert cli("export", path, "-o", tmp_path / "rows.tsv").status == 0
+    assert cli("export", path, "-o", tmp_path / "package", "--format", "paralex").status == 0
+    assert reinflect.read(tmp_path / "rows.tsv") == reinflect.read(tmp_path / "package" / "forms.csv") == sorted(ROWS)

@@ -92,7 +92,7 @@ def _read(arguments: list[str], hyphenation: bool, encoding: str, lemma_column: 
         if hyphenation:
             rows = read_words(path, encoding)
         else:
-            rows = read(path, encoding, attested=True, lemma_column=lemma_column)
+            rows = read(path, encoding, attested=True, evidence=True, lemma_column=lemma_column)
         if not rows:
             raise ReinflectError(f"{path} has no row with a form.")
         by_code.setdefault(code, []).extend(rows)
