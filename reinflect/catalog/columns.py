@@ -35,12 +35,12 @@ def read_columns(path: Path, columns: Sequence[str], covered: bool = False) -> l
     return [row for row, _ in _read(path, columns, covered)]
 
 
-def read_numbers(path: Path, columns: Sequence[str]) -> dict[Row, float]:
-    """Each row's number in the column `count`, summed where a row is repeated."""
-    numbers: dict[Row, float] = {}
-    for row, number in _read(path, columns, covered=False):
-        numbers[row] = numbers.get(row, 0.0) + number
-    return numbers
+def read_count_column(path: Path, columns: Sequence[str]) -> dict[Row, float]:
+    """Each row's count, summed where a row is repeated."""
+    counts: dict[Row, float] = {}
+    for row, count in _read(path, columns, covered=False):
+        counts[row] = counts.get(row, 0.0) + count
+    return counts
 
 
 def _read(path: Path, columns: Sequence[str], covered: bool) -> Iterator[tuple[Row, float]]:
@@ -56,7 +56,7 @@ def _read(path: Path, columns: Sequence[str], covered: bool) -> Iterator[tuple[R
                 wanted = f"{len(columns)} tab-separated columns ({', '.join(columns)})"
                 raise RowError(f"expected {wanted}, found {len(cells)}")
             named = dict(zip(by_width[len(cells)], cells, strict=True))
-            yield _row(named), _number(named.get("count", ""))
+            yield _row(named), _count(named.get("count", ""))
         except RowError as error:
             raise ReinflectError(f"{path}:{number}: {error}.") from error
 
@@ -71,14 +71,14 @@ def _row(named: dict[str, str]) -> Row:
     return row._replace(tags=f"{row.tags};FROM({source.tags})")
 
 
-def _number(cell: str) -> float:
+def _count(cell: str) -> float:
     try:
-        number = float(cell or 0)
+        count = float(cell or 0)
     except ValueError:
-        number = math.nan
-    if not 0 <= number < math.inf:
+        count = math.nan
+    if not 0 <= count < math.inf:
         raise RowError(f"expected a number that is not negative, found {cell!r}")
-    return number
+    return count
 
 
 def format_row(row: Row, columns: Sequence[str]) -> str:

@@ -57,10 +57,8 @@ class Split:
 def export_task(task: Task, folder: Path, force: bool = False) -> Parts:
     """Write all that `run` gives a system, and the test answers. Returns the rows of each part."""
     data = task.load()
-    texts = {}
-    for name, rows in data.parts.items():
-        numbers = {"train": data.counts, "dev": data.counts, "test": data.counts, "ratings": data.ratings}
-        texts[f"{name}.tsv"] = _text(rows, task.kind, numbers.get(name, {}))
+    numbers = {"train": data.counts, "dev": data.counts, "test": data.counts, "ratings": data.ratings}
+    texts = {f"{name}.tsv": _text(rows, task.kind, numbers.get(name, {})) for name, rows in data.parts.items()}
     _write(folder, texts, data.sources, force)
     return data.parts
 

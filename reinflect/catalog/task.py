@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from reinflect.catalog.columns import read_columns, read_numbers
+from reinflect.catalog.columns import read_columns, read_count_column
 from reinflect.catalog.loading import Items, find_items, split, warn_of_leaks, warn_of_unasked, without_forms
 from reinflect.catalog.loading import TaskData as TaskData
 from reinflect.catalog.prepared import prepared
@@ -14,7 +14,7 @@ from reinflect.catalog.unimorph import language_files
 from reinflect.core.errors import ReinflectError, suggest
 from reinflect.core.rows import Row
 from reinflect.core.tags import features, with_language
-from reinflect.formats.reading import read, read_counts, read_words
+from reinflect.formats.reading import read, read_counts, read_ratings, read_words
 from reinflect.system import Dataset, Kind
 
 
@@ -172,7 +172,9 @@ class _FileReader:
     def _read(self, role: str, path: Path) -> list[Row]:
         columns, covered = self.task.columns, role.endswith("covered")
         if role == "ratings":
-            ratings = read_numbers(path, (*Row._fields, "count"))
+            ratings = read_ratings(path)
+            if not ratings:
+                raise ReinflectError(f"{path} has no column of ratings after lemma, form and tags.")
             self.ratings |= ratings
             return list(ratings)
         if self.task.kind == "hyphenation":
@@ -182,5 +184,5 @@ class _FileReader:
             self.counts |= read_counts(path) if counted else {}
             return read(path, attested=role in ("all", "train", "transfer"))
         if counted and "count" in columns:
-            self.counts |= read_numbers(path, columns)
+            self.counts |= read_count_column(path, columns)
         return read_columns(path, columns, covered)

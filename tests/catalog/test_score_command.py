@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-RATED = "wug\twugs\tN;PL\t7\nwug\twugen\tN;PL\t2.5\nwug\twuggles\tN;PL\t3\nwug\twuggers!\tN;PL\t1\n"
+RATED = "wug\twugs\tN;PL\t7\nwug\twugen\tN;PL\t2.5\nwug\twuggles\tN;PL\t3\nwug\twuggers!\tN;PL\t-1\n"
 
 
 @pytest.fixture

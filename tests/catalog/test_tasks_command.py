@@ -177,3 +177,9 @@ def test_new_takes_the_name_of_the_lemma_column(cli):
     Path("verbs.csv").write_text("gloss,palabra,you\neat,comer,comes\nsee,ver,ves\ngo,ir,vas\n")
     assert cli("tasks", "new", "verbs.csv", "-o", "verbs", "--lemma-column", "palabra").status == 0
     assert {row.lemma for part in find_task("verbs").data.parts.values() for row in part} == {"comer", "ver", "ir"}
+
+
+def test_export_writes_ratings_as_score_reads_them(cli, task):
+    task(train="a|as|N;PL\n", test="b|bs|N;PL\n", ratings="lemma|form|tags|rating\nwug|wugs|N;PL|6\nwug|wugs|N;PL|7\n")
+    assert cli("tasks", "export", "mine.toml", "out").status == 0
+    assert Path("out/ratings.tsv").read_text() == "wug\twugs\tN;PL\t6.5\n"

@@ -30,7 +30,7 @@ def score(
 ) -> None:
     """Print each row with its form's log-probability. With ratings, also give their rank correlation."""
     from reinflect.api.loading import load
-    from reinflect.formats.reading import read, read_counts
+    from reinflect.formats.reading import read, read_ratings
     from reinflect.formats.text import file_name
     from reinflect.formats.writing import tab_line
 
@@ -39,7 +39,7 @@ def score(
     rows = read(file, encoding, lemma_column=lemma_column)
     if not any(row.form for row in rows):
         raise ReinflectError(f"{file_name(file)} has no forms to score. `reinflect predict` fills them in.")
-    ratings = read_counts(file, encoding, lemma_column=lemma_column) if Path(file).is_file() else {}
+    ratings = read_ratings(file, encoding, lemma_column=lemma_column) if Path(file).is_file() else {}
     evidence = read(known, encoding, attested=True, lemma_column=lemma_column) if known else []
     scores = load(model, language=language, system=system).score(rows, known=evidence)
 
