@@ -32,9 +32,9 @@ def _opening(path: Path) -> Iterator[None]:
             raise ReinflectError(f"{path} unpacks to more than {MAX_BYTES // 10**6} MB. Save it as CSV.")
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which do not touch the text
             yield
-    except (ReinflectError, MemoryError):
+    except (ReinflectError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
-    except Exception as error:  # a damaged file fails anywhere in the zip and XML parsers
+    except BaseException as error:  # a damaged file fails anywhere in the parsers, and Rust's panic is no Exception
         damage = f"it is damaged, locked by a password or no {suffix(path)} workbook ({error})"
         raise ReinflectError(
             f"{path}: {error.strerror or damage if isinstance(error, OSError) else damage}."

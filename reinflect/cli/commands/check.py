@@ -7,7 +7,7 @@ import typer
 
 from reinflect.cli.common import AsJson, EffortOption, Encoding, LemmaColumn, Settings, pairs, progress_bars
 from reinflect.core.errors import ReinflectError
-from reinflect.system import DEFAULT_SYSTEM, Options, find_system
+from reinflect.system import Options
 
 
 def check(
@@ -35,12 +35,11 @@ def check(
     entries = [entry for file in located for entry in file.entries]
     findings = check_files(located)
     if model:
-        from reinflect.completion.folds import NETWORK_SETTINGS
-        from reinflect.completion.typos import unlikely_forms
+        from reinflect.completion.typos import likely_typos
 
         with progress_bars() as progress:
-            options = Options(effort=effort, settings=NETWORK_SETTINGS | pairs(settings, "--set"), progress=progress)
-            findings += unlikely_forms(entries, find_system(DEFAULT_SYSTEM), options)
+            options = Options(effort=effort, settings=pairs(settings, "--set"), progress=progress)
+            findings += likely_typos(entries, options, [row for sheet in sheets for row in sheet.evidence_rows()])
 
     by_kind = {kind: found for kind in KINDS if (found := [finding for finding in findings if finding.kind == kind])}
     faults = sum(len(found) for kind, found in by_kind.items() if KINDS[kind].fault)
