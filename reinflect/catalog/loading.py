@@ -27,7 +27,7 @@ class TaskData:
     test_known: list[Row]  # forms given beside the test items
     asked: list[Row]  # the rows to predict, in order and without forms; a covered file decides them
     covered: list[Row]  # the rows that a submission holds, in order; a form is empty unless it is given
-    sources: Mapping[str, str]  # the SHA-256 of each file that was read
+    sources: Mapping[str, str] = field(default_factory=dict)  # the SHA-256 of each file that was read
     counts: Mapping[Row, float] = field(default_factory=dict)  # how often rows occur in a corpus, where known
     ratings: Mapping[Row, float] = field(default_factory=dict)  # people's ratings of forms of made-up words
 
@@ -116,9 +116,9 @@ def find_items(name: str, gold: list[Row], covered: list[Row], given: Sequence[s
     return Items(rows, known)
 
 
-def warn_of_leaks(name: str, parts: Mapping[str, list[Row]]) -> None:
-    seen = {item(row) for role in ("train", "dev") for row in parts.get(role, []) if row.form}
-    if leaked := {item(row): row for row in parts.get("test", []) if item(row) in seen}:
+def warn_of_leaks(name: str, learnt: Iterable[Row], test: Iterable[Row]) -> None:
+    seen = {item(row) for row in learnt if row.form}
+    if leaked := {item(row): row for row in test if item(row) in seen}:
         lemma, _, tags = next(iter(leaked.values()))
         log.warning("%s: test items that are also in train or dev: %d, such as %s %s", name, len(leaked), lemma, tags)
 

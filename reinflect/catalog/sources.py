@@ -7,16 +7,20 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote
 
 from reinflect.core.errors import ReinflectError
 from reinflect.core.files import bundled, cache_dir, replacing
 
+if TYPE_CHECKING:
+    from urllib3 import BaseHTTPResponse
+
 GITHUB = "https://raw.githubusercontent.com"
 TIMEOUT = 30  # seconds of silence after which a download is given up
 RETRIES = 8  # after an answer such as 429, each once the wait that the server asks for has passed
 BACKOFF = 0.5  # seconds, doubled at each retry, where it asks for none
+_BUSY = (429, 500, 502, 503, 504)
 
 log = logging.getLogger(__name__)
 
@@ -122,8 +126,16 @@ def _download(url: str, path: Path, expected: str, advice: str) -> None:
     import requests
     from requests.adapters import HTTPAdapter, Retry
 
-    busy = (429, 500, 502, 503, 504)
-    retry = Retry(RETRIES, connect=1, read=1, status_forcelist=busy, backoff_factor=BACKOFF, raise_on_status=False)
+    class AnnouncedRetry(Retry):
+        def sleep(self, response: "BaseHTTPResponse | None" = None) -> None:
+            if response is not None:
+                seconds = self.get_retry_after(response) or self.get_backoff_time()
+                log.info("The server answered %d. Trying again in %.0f s.", response.status, seconds)
+            super().sleep(response)
+
+    retry = AnnouncedRetry(
+        RETRIES, connect=1, read=1, status_forcelist=_BUSY, backoff_factor=BACKOFF, raise_on_status=False
+    )
     try:
         with replacing(path) as partial, partial.open("wb") as file, requests.Session() as session:
             log.info("Downloading %s", url)

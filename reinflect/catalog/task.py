@@ -1,7 +1,7 @@
 """A task as its file defines it, and how it loads its rows."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -79,12 +79,7 @@ class Task:
     def load(self) -> TaskData:
         """Read the task's rows, downloading its files the first time."""
         reader = _FileReader(self)
-        extra = [
-            row._replace(tags=with_language(row.tags, code))
-            for code, files in self.transfer.items()
-            for row in reader.rows("transfer", files)
-            if row.form
-        ]
+        helpers = {code: reader.rows("transfer", files) for code, files in self.transfer.items()}
         roles = self.files or {"all": language_files(self.name.partition("/")[2])}
         parts = {role: reader.rows(role, files) for role, files in roles.items()}
         if "all" in parts:
@@ -92,8 +87,17 @@ class Task:
             if not (parts["train"] and parts["test"]):
                 raise ReinflectError(f"{self.name} has too few lemmas for a split by hash; use `reinflect tasks new`.")
         elif all(isinstance(file, Path) for file in self.sources):  # a published split is taken as it is
-            warn_of_leaks(self.name, parts)
+            seen = [*parts.get("train", []), *parts.get("dev", []), *helpers.get(self.language, [])]
+            warn_of_leaks(self.name, seen, parts.get("test", []))
+        extra = [
+            row._replace(tags=with_language(row.tags, code)) for code in helpers for row in helpers[code] if row.form
+        ]
+        return replace(
+            self._assemble(parts, extra), sources=reader.hashes, counts=reader.counts, ratings=reader.ratings
+        )
 
+    def _assemble(self, parts: Mapping[str, list[Row]], extra: list[Row]) -> TaskData:
+        """What a system learns from, what it is asked, and what is scored, from the rows of each role."""
         train = [row for row in parts.get("train", []) if row.form]
         if not train and ("train" in parts or not extra):
             raise ReinflectError(f"{self.name}: the training file has no forms.")
@@ -101,8 +105,8 @@ class Task:
         covered = parts.get("covered", [])
         dev = find_items(self.name, parts.get("dev", []), parts.get("dev_covered", []), self.given, self.scored)
         test = find_items(self.name, parts.get("test", []), covered, self.given, self.scored)
-        asked = [row for row in covered if not row.form] if covered else without_forms(test.scored)
-        if not (test.scored and asked):
+        asked = [row for row in covered if not row.form] or without_forms(test.scored)
+        if not test.scored:
             raise ReinflectError(
                 f"{self.name} has nothing to predict. A test file with answers is 'test', not 'covered'."
             )
@@ -127,9 +131,6 @@ class Task:
             test_known=test.known,
             asked=asked,
             covered=covered or list(dict.fromkeys(asked)),
-            sources=reader.hashes,
-            counts=reader.counts,
-            ratings=reader.ratings,
         )
 
     def _check_slots(self, rows: Sequence[Row]) -> None:

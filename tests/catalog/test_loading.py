@@ -174,3 +174,8 @@ def test_a_task_gives_its_rows_in_python(task):
     mine = task(train=TRAIN, test="lemma|form|tags|count\nsol|soles|N;PL|3\n")
     assert (mine.train[0], mine.dev, mine.test) == (Row("gato", "gatos", "N;PL"), [], [Row("sol", "soles", "N;PL")])
     assert mine.data.counts == {Row("sol", "soles", "N;PL"): 3}
+
+
+def test_a_covered_file_of_given_cells_alone_leaves_the_asking_to_the_test_file(task):
+    data = task(TRIPLES, train=TRAIN, test="sol|soles|N;PL\n", covered="sol|sol|N;SG\n").load()
+    assert (data.asked, data.test_known) == ([Row("sol", "", "N;PL")], [Row("sol", "sol", "N;SG")])

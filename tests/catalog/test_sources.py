@@ -81,12 +81,14 @@ def test_a_file_is_downloaded_once(server):
 
 
 @pytest.mark.parametrize("status", [429, 503])
-def test_a_busy_server_is_asked_again_after_the_wait_that_it_names(server, monkeypatch, status):
+def test_a_busy_server_is_asked_again_after_the_wait_that_it_names(server, monkeypatch, caplog, status):
+    caplog.set_level("INFO", "reinflect")
     waits = []
     monkeypatch.setattr(time, "sleep", waits.append)
     server.busy, server.status, server.wait = 3, status, 7
     assert fetch(PINNED).read_bytes() == BODY
     assert (len(server.requests), waits) == (4, [7, 7, 7])
+    assert f"answered {status}. Trying again in 7 s." in caplog.text
 
 
 def test_a_server_that_stays_busy_is_given_up(server, monkeypatch):

@@ -76,3 +76,8 @@ def test_a_transfer_task_is_tested_as_its_edition_is(mirror):
     task = reinflect.task("transfer/spa+por--cat/zero")
     assert task.test == reinflect.task("conll2018/catalan/low").test
     assert (len(task.train), len(task.data.dataset.extra)) == (0, 20_000)
+
+
+def test_test_items_among_the_rows_of_a_language_that_helps_itself_are_reported(task, helpers, caplog):
+    task(f'language = "spa"\n{HELPERS}', test="gato|gatos|N;PL\nlivro|livros|N;PL\n").load()
+    assert "also in train or dev: 1, such as gato" in caplog.text

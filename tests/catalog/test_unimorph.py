@@ -139,7 +139,7 @@ def test_scripts_in_folders_are_offered_without_their_splits(language):
 
 
 def test_an_archive_beside_a_plain_file_is_another_source(language, caplog):
-    caplog.set_level("INFO")
+    caplog.set_level("INFO", "reinflect")
     write(language, xyz="a")
     with zipfile.ZipFile(language / "xyz.zip", "w") as archive:
         archive.writestr("xyz", TABLES * 9)
