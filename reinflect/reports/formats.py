@@ -19,7 +19,8 @@ _LATEX = str.maketrans(
     | {"<": r"\textless{}", ">": r"\textgreater{}", "±": r"$\pm$", "†": r"$^\dagger$", "‡": r"$^\ddagger$"}
     | {"[": "{[}", "]": "{]}", "*": "{*}"}  # at the start of a row these would be arguments of the line break
 )
-_LATEX_WIDTHS = {"": 85, r"\footnotesize": 110, r"\scriptsize": 142}  # the characters that fit a line of 17 cm
+_LATEX_WIDTHS = {"": 94, r"\footnotesize": 111, r"\scriptsize": 119}  # the digits that fit a line of 17 cm
+_NARROW, _WIDE = re.compile(r"[ fijlrt.,:;'()\[\]-]"), re.compile(r"[A-Zmw#%&@=+±]")
 _HEADING_WIDTH, _CELL_WIDTH = 12, 48  # longer text is broken at its spaces
 
 
@@ -69,12 +70,13 @@ def latex(tables: Iterable[TextTable]) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def _widths(table: TextTable) -> list[int]:
-    """The characters that each column takes in LaTeX, with the space between columns."""
-    return [
-        2 + max(map(len, [*_broken(heading, _HEADING_WIDTH), *(line for cell in cells for line in _broken(cell))]))
-        for heading, *cells in zip(table.columns, *table.rows, strict=True)
-    ]
+def _widths(table: TextTable) -> list[float]:
+    """About how many digits wide each column is in LaTeX, with the space between columns."""
+    widths = []
+    for heading, *cells in zip(table.columns, *table.rows, strict=True):
+        lines = [*_broken(heading, _HEADING_WIDTH), *(line for cell in set(cells) for line in _broken(cell))]
+        widths.append(2 + max(len(s) - 0.35 * len(_NARROW.findall(s)) + 0.55 * len(_WIDE.findall(s)) for s in lines))
+    return widths
 
 
 def _broken(text: str, width: int = _CELL_WIDTH) -> list[str]:

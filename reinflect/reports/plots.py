@@ -3,7 +3,6 @@
 import io
 import math
 import warnings
-from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import cycle
@@ -16,7 +15,7 @@ from matplotlib.figure import Figure
 
 from reinflect.reports.curves import Curve
 from reinflect.reports.entries import language_of
-from reinflect.reports.standings import OURS, RECORDS, UNDOUBTED_RECORDS, Board, Standing, accuracy
+from reinflect.reports.standings import OURS, RECORDS, UNDOUBTED_RECORDS, Board, Standing, accuracy, average
 from reinflect.reports.transfer import NO_HELP, Matrix
 
 MAX_PANELS, MAX_SYSTEMS = 12, 12
@@ -68,10 +67,13 @@ def saved(figure: Figure, kind: str = "svg") -> bytes:
 
 
 def _colours(names: Iterable[str], leader: str) -> dict[str, str]:
-    """A colour for each system that is drawn: the leader, and then those that occur most often."""
-    counts = Counter(names)
-    drawn = sorted(counts, key=lambda name: (name != leader, -counts[name], name))[:MAX_SYSTEMS]
-    return dict(zip(drawn, cycle(_COLOURS)))
+    """A colour for each system that is drawn: the leader, and then those that are named first."""
+    drawn = sorted(dict.fromkeys(names), key=lambda name: name != leader)[:MAX_SYSTEMS]
+    return dict(zip(sorted(drawn, key=lambda name: (name != leader, name)), cycle(_COLOURS)))
+
+
+def _best_first(board: Board) -> list[str]:
+    return sorted(board.runs, key=lambda name: (-len(board.runs[name]), -average(board.runs[name]).mean))
 
 
 def _legend(figure: Figure, entries: dict[str, Any], place: Any = "outside lower center") -> float:
@@ -99,10 +101,10 @@ def _compared(board: Board, leader: str, drawn: Container[str]) -> tuple[int, di
 @_styled()
 def by_size(boards: Sequence[Board], leader: str) -> Figure:
     """A group of bars for each size of one edition. The bars of a group cover the same languages."""
-    colours = _colours((contender for board in boards for contender in board.runs), leader)
+    colours = _colours((contender for board in boards for contender in _best_first(board)), leader)
     groups = [_compared(board, leader, colours) for board in boards]
     width = 0.8 / max(3, *(len(rows) for _, rows in groups))
-    figure = Figure(figsize=(7, 3.2), layout="constrained")
+    figure = Figure(figsize=(6.5, 3.2), layout="constrained")
     axes, legend, labels = figure.subplots(), {}, []
     for at, (board, (count, rows)) in enumerate(zip(boards, groups, strict=True)):
         size = f"{board.size} {board.train_size or ''}".strip()
@@ -138,7 +140,7 @@ def by_language(board: Board, leader: str) -> Figure:
     axes, legend = figure.subplots(), {}
     if records := {places[task]: board.records[task].value for task in places if task in board.records}:
         (legend["record"],) = axes.plot(list(records), list(records.values()), "_", color="black")
-    for (contender, colour), marker in zip(_colours(list(board.runs), leader).items(), cycle(_MARKERS)):
+    for (contender, colour), marker in zip(_colours(_best_first(board), leader).items(), cycle(_MARKERS)):
         points = {places[task]: accuracy(seeds).mean for task, seeds in board.runs[contender].items()}
         (legend[contender],) = axes.plot(list(points), list(points.values()), marker, color=colour, markersize=3.5)
     # Plain texts and fixed margins, since a hundred ticks in a constrained layout take seconds.

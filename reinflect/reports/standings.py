@@ -10,7 +10,15 @@ from typing import NamedTuple
 from reinflect.catalog.tasks import catalogue
 from reinflect.experiments.results import STANDARD
 from reinflect.reports.contenders import Grid, Named, Runs, Seeds, any_entry, choose_on_dev, name_runs
-from reinflect.reports.differences import Difference, Pair, can_conclude, differences, shared_seeds, task_weights
+from reinflect.reports.differences import (
+    Difference,
+    Pair,
+    can_conclude,
+    differences,
+    is_pooled,
+    shared_seeds,
+    task_weights,
+)
 from reinflect.reports.entries import PublishedFigure, RunEntry, pattern_of
 from reinflect.system import DEFAULT_SYSTEM
 
@@ -169,9 +177,14 @@ class Board:
 
     def record_means(self, tasks: Collection[str]) -> list[Standing]:
         """The average of these tasks' records, if each has one; and if any is doubtful, that of the others too."""
-        if not all(task in self.records and task in self.tasks for task in tasks):
+        if not all(task in self.records for task in tasks):
             return []
-        weights = task_weights({task: self.tasks[task] for task in sorted(tasks)})
+        if not is_pooled(self.tasks):
+            weights = dict.fromkeys(sorted(tasks), 1 / len(tasks))
+        elif all(task in self.tasks for task in tasks):
+            weights = task_weights({task: self.tasks[task] for task in sorted(tasks)})
+        else:
+            return []  # only a run tells how many items a task has
         choices = {RECORDS: self.records}
         if any(self.records[task].doubt for task in tasks) and all(task in self.undoubted_records for task in tasks):
             choices[UNDOUBTED_RECORDS] = self.undoubted_records

@@ -19,6 +19,7 @@ def test_an_average_over_some_languages_meets_only_the_same_languages(add_run, s
     for language, accuracy in (("romanian", 80), ("spanish", 90), ("german", 10)):
         add_run(f"conll2018/{language}/high", accuracy, system="affix")
     assert shown()["conll2018, high"] == [
+        ["all 86", "record of each language", "published", "96.43", "", ""],
         ["all 86", "uzh-01", "published", "96.00", "", ""],
         ["all 86", "baseline", "published", "77.42", "", ""],
         ["german, romanian, spanish", "record of each language", "published", "92.43", "", ""],
