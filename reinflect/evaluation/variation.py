@@ -37,10 +37,10 @@ class Uncertainty(NamedTuple):
 
     @property
     def margin(self) -> float:
-        """Half the width of the 95% interval."""
+        """Half the width of the 95% interval. One unit and one seed set no bound."""
         from scipy.special import stdtrit
 
-        return float(stdtrit(self.freedom, 1 - LEVEL / 2) * np.sqrt(self.variance)) if self.freedom else 0.0
+        return float(stdtrit(self.freedom, 1 - LEVEL / 2) * np.sqrt(self.variance)) if self.freedom else np.inf
 
 
 def over_units(first: Points, second: Points, weights: np.ndarray) -> Uncertainty:

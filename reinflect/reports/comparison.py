@@ -10,9 +10,10 @@ from reinflect.core.errors import ReinflectError, suggest
 from reinflect.core.rows import DataFrame
 from reinflect.evaluation.scoring import RowSource
 from reinflect.evaluation.significance import FileComparison, compare_files
+from reinflect.experiments.results import find_results
 from reinflect.reports.contenders import Named, Runs, choose_on_dev, name_runs, newest_first, with_setting
 from reinflect.reports.differences import Difference, Pair, differences
-from reinflect.reports.entries import RunEntry, read_runs, read_store
+from reinflect.reports.entries import STORE, RunEntry, read_runs, read_store
 
 RunSource = str | Path | Iterable[Mapping[str, object]] | DataFrame
 """A folder of runs or of stored results, or records from `reinflect.run` or `reinflect.results`."""
@@ -91,7 +92,8 @@ def _title(source: RunSource, number: int) -> str:
 def _entries(source: RunSource) -> list[RunEntry]:
     """Runs that others have displaced take part only if they are named by themselves."""
     if isinstance(source, str | Path):
-        entries = read_store(Path(source)) or [entry for entry, _ in read_runs(Path(source))]
+        stored = Path(source, STORE).is_file() and not find_results(Path(source))
+        entries = read_store(Path(source)) if stored else [entry for entry, _ in read_runs(Path(source))]
     else:
         try:
             folders = source["folder"] if isinstance(source, DataFrame) else [record["folder"] for record in source]
@@ -102,7 +104,7 @@ def _entries(source: RunSource) -> list[RunEntry]:
             ) from None
         entries = [entry for folder in dict.fromkeys(folders) for entry, _ in read_runs(Path(str(folder)))]
     if not entries:
-        raise ReinflectError("One of the lists of runs to compare is empty.")
+        raise ReinflectError("One side of the comparison has no runs.")
     return [entry for entry in entries if not entry.displaced] or entries
 
 

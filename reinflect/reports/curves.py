@@ -1,6 +1,6 @@
 """Learning curves: accuracy by the number of training rows."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
@@ -53,10 +53,11 @@ def _series(boards: Iterable[Board]) -> list[tuple[str, list[Board]]]:
 
 def _curves(title: str, boards: Sequence[Board], on_dev: bool) -> Iterator[Curve]:
     tasks = [{language_of(task): task for task in board.tasks} for board in boards]
-    languages = sorted({language for names in tasks for language in names})
-    if len(languages) > _ONE_BY_ONE:
-        shared = [language for language in languages if all(language in names for names in tasks)]
-        choices = {f"{title}, mean of {len(shared)} languages": shared} if shared else {}
+    sizes = Counter(language for names in tasks for language in names)
+    languages = sorted(language for language, count in sizes.items() if count > 1)
+    shared = [language for language in languages if sizes[language] == len(boards)]
+    if len(languages) > _ONE_BY_ONE and len(shared) > 1:
+        choices = {f"{title}, mean of {len(shared)} languages": shared}
     else:
         choices = {title if boards[0].single else f"{title}, {language}": [language] for language in languages}
     for name, chosen in choices.items():

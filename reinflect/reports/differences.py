@@ -120,14 +120,7 @@ def _difference(pair: Pair, on_dev: bool) -> Difference:
             these_languages = over_units_and_seeds(*lemmas).p_value(difference)
     margin = max(estimate.margin for estimate in estimates)
 
-    by_language = []
-    for row, (language, share) in enumerate(shares.items()):
-        one, two = float(first.mean[row] / share), float(second.mean[row] / share)
-        by_language.append(
-            LanguageDifference(
-                language=language, first_accuracy=one, second_accuracy=two, difference=round(two - one, 9)
-            )
-        )
+    by_language = _by_language(shares, first, second)
     signs = Counter(np.sign(language["difference"]) for language in by_language)
     seeds = [len(shared_seeds(runs)) for runs in pair.runs]
     return {
@@ -137,7 +130,7 @@ def _difference(pair: Pair, on_dev: bool) -> Difference:
         "first_accuracy": float(first.mean.sum()),
         "second_accuracy": float(second.mean.sum()),
         "difference": difference,
-        "interval": [difference - margin, difference + margin],
+        "interval": [max(difference - margin, -100.0), min(difference + margin, 100.0)],
         "p_value": max(estimate.p_value(difference) for estimate in estimates),
         "p_value_these_languages": these_languages,
         "conclusive": len(shares) > 1 or (min(seeds) > 1 and by_lemma),
@@ -147,9 +140,19 @@ def _difference(pair: Pair, on_dev: bool) -> Difference:
         "wins": signs[1],
         "losses": signs[-1],
         "ties": signs[0],
-        "by_language": sorted(by_language, key=lambda language: -language["difference"]),
+        "by_language": by_language,
         "caveats": _caveats(pair, len(shares), seeds, by_lemma),
     }
+
+
+def _by_language(shares: Mapping[str, float], first: Points, second: Points) -> list[LanguageDifference]:
+    """The second system's largest win first."""
+    found: list[LanguageDifference] = []
+    for row, (language, share) in enumerate(shares.items()):
+        one, two = float(first.mean[row] / share), float(second.mean[row] / share)
+        gain = round(two - one, 9)  # so that equal accuracies tie
+        found.append({"language": language, "first_accuracy": one, "second_accuracy": two, "difference": gain})
+    return sorted(found, key=lambda language: -language["difference"])
 
 
 def _caveats(pair: Pair, languages: int, seeds: Sequence[int], by_lemma: bool) -> list[str]:
@@ -161,7 +164,7 @@ def _caveats(pair: Pair, languages: int, seeds: Sequence[int], by_lemma: bool) -
     if languages == 1:
         caveats.append("With one language, this cannot tell how other languages would fare.")
     if languages == 1 and not by_lemma:
-        caveats.append("Without each run's test errors, this cannot tell how other lemmas would fare.")
+        caveats.append("This cannot tell how other lemmas would fare, which takes the runs' lists of test errors.")
     return caveats
 
 
@@ -197,8 +200,8 @@ def _lemmas(entry: RunEntry, file: str) -> list[bytes]:
 def _by_lemma(pair: Pair, weights: Mapping[str, float]) -> tuple[Points, Points, np.ndarray]:
     """The points that each system loses on each lemma of each language, and the lemmas' shares of the average."""
     asked = {task: _lemmas(seeds[0], PREDICTIONS) for task, seeds in pair.runs[0].items()}
-    by_language: defaultdict[str, dict[bytes, int]] = defaultdict(dict)  # the unit of each lemma
-    units = {task: by_language[seeds[0].target] for task, seeds in pair.runs[0].items()}
+    of_language: defaultdict[str, dict[bytes, int]] = defaultdict(dict)  # the unit of each lemma
+    units = {task: of_language[seeds[0].target] for task, seeds in pair.runs[0].items()}
     size = 0
     for task, lemmas in asked.items():
         new = [lemma for lemma in dict.fromkeys(lemmas) if lemma not in units[task]]

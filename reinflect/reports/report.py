@@ -190,12 +190,14 @@ def leaderboard(
         raise ReinflectError("--replace goes with a folder of runs and --merge.")
     if merge:
         return _merge(Path(runs) if runs else None, Path(merge), replace, force)
-    if runs or Path("runs").is_dir():
-        out = out or Path(runs or "runs", "leaderboard")
+    if not runs and Path("runs").is_dir():
+        runs = "runs"
+    if runs and not out:
+        out = Path(runs, "leaderboard")
     if out and Path(out, STORE).exists():
         raise ReinflectError(f"{out} holds stored results, whose tables this would replace. Use --merge {out}.")
-    if runs or Path("runs").is_dir():
-        board = read_leaderboard(Path(runs or "runs"))
+    if runs:
+        board = read_leaderboard(Path(runs))
     else:
         log.info("There is no ./runs, so these are the project's own results.")
         board = Leaderboard(read_store(bundled("leaderboards")))

@@ -303,6 +303,3 @@ def overview(standings: Standings) -> Iterator[TextTable]:
         f"The {len(boards)} largest of {len(everything)} rankings." if len(boards) < len(everything) else "",
         *(note for mark, note in marks.items() if any(cell.endswith(mark) for row in rows for cell in row)),
     )
-
-
-Table = TextTable

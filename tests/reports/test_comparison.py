@@ -66,6 +66,7 @@ def test_the_sizes_of_one_language_are_not_several_languages(add_run, tmp_path):
         add_run(f"conll2018/spanish/{size}", 55, into="b")
     found = compare(tmp_path / "a", tmp_path / "b")
     assert (found["tasks"], found["languages"], found["significant"]) == (3, 1, False)
+    assert (found["p_value"], found["interval"]) == (1, [-100, 100])
 
 
 def test_one_seed_of_one_language_is_never_called_significant(one_language, cli):
