@@ -60,7 +60,7 @@ def run(
         grid={key: [_text(value) for value in _listed(values)] for key, values in (grid or {}).items()},
         train_sizes=_whole_numbers(train_sizes, "train_sizes"),
         also=_outside(also, Path(out), encoding, lemma_column),
-        name=name,
+        name=str(name),
         force=force,
     )
     outcomes = carry_out(runs, jobs, Path(slurm) if slurm else None, progress)

@@ -137,6 +137,8 @@ def test_an_archive_scores_against_the_editions_files_as_its_run_did(mirror, cli
     path.write_text(text, encoding="utf-8")
     (gold,) = find_task(task).files["test"]
     folder = next(mirror.glob(f"{gold.repository}/*"))
+    if edition in ("sigmorphon2020", "sigmorphon2021", "sigmorphon2022"):  # other folders hold files of the same name
+        folder = (folder / gold.path).parent
     scores = evaluate_folders(folder, Path("unpacked"), result["rules"])["files"][name]
     keys = ("items", "form_accuracy", "table_accuracy", "levenshtein", "signature")
     assert [scores[key] for key in keys] == [result["official"][key] for key in keys]
