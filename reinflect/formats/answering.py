@@ -173,14 +173,3 @@ def _write_as_rows(sheet: Sheet, rows: list[list[str]], output: str | Path | Non
         return
     with row_output(output, force) as write:
         write(rows)
-
-
-def answer_file(path, output, answer, *, encoding="utf-8", ranked=False, words=False, check=None):  # type: ignore[no-untyped-def]
-    """Goes once `predict` calls `answer_rows`."""
-
-    def reply(rows, _):  # type: ignore[no-untyped-def]
-        for row in rows if check else ():
-            check(row)
-        return [Reply(found) for found in answer(rows)]
-
-    answer_rows(path, output, reply, encoding=encoding, ranked=ranked, words=words)

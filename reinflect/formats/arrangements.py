@@ -162,7 +162,7 @@ def _words_head_columns(view: View, at: int, corner: int) -> bool:
         if named_role(label) not in (None, "slot"):
             continue
         for word, form in zip(words, row[corner + 1 :], strict=False):
-            if len(form.strip()) > 2 and len(word.strip()) > 1:
+            if len(form.strip()) > 2 and len(word.strip()) > 1 and ";" not in word:
                 forms += 1
                 above += resembles(form, word)
                 beside += len(label) > 1 and not names_slot(label) and resembles(form, label)

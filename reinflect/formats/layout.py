@@ -30,7 +30,7 @@ MAX_TAGS = 1000
 
 _HEADER_DEPTH = 30
 _RANKING = re.compile(r"\d+\t[\d.e+-]+")
-_NUMBER = re.compile(r"[+-]?\d[\d.,]*(e[+-]?\d+)?", re.IGNORECASE)
+_NUMBER = re.compile(r"[+-]?\d[\d.,\s]*(e[+-]?\d+)?", re.IGNORECASE)
 _PHRASE = re.compile(r"[a-z]{2} [a-z]{2}")
 
 

@@ -1,6 +1,7 @@
 """Reading rows from tab-separated files, word lists and sheets."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -29,6 +30,7 @@ from reinflect.formats.text import BOM, file_name, is_workbook, lines, suffix
 Line = tuple[int, list[str]]
 """A line's number and its cells."""
 
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[.,\s]\d{3})+")
 _NEEDS_HEADER = (
     " A file with a title or other columns needs a header row that names lemma, form and tags. "
     "If the lemmas have another header, name it with --lemma-column."
@@ -193,9 +195,18 @@ def read_sheet(path: str | Path, encoding: str = "utf-8", lemma_column: str | No
 
 def read_counts(path: str | Path, encoding: str = "utf-8", lemma_column: str | None = None) -> dict[Row, float]:
     """How often each row's form occurs, by a column of counts. It is empty for a file that has no such column."""
+    entries = list(_beside_rows(path, encoding, lemma_column, lambda layout: layout.count))
+    marked = [(place, text) for place, _, text in entries if text and not text.isdigit()]
+    has_thousands = all(_THOUSANDS.fullmatch(text) for _, text in marked)
+    if has_thousands and (pointed := next(((place, text) for place, text in marked if "." in text), None)):
+        raise ReinflectError(
+            f"{pointed[0]}: the point in {pointed[1]} may mark thousands or decimals. "
+            "Write thousands without it, or decimals with two or four places."
+        )
     counts: dict[Row, float] = {}
-    for place, row, text in _beside_rows(path, encoding, lemma_column, lambda layout: layout.count):
-        count = _number(text or "0")
+    for place, row, text in entries:
+        digits = re.sub(r"\D", "", text) if has_thousands else text
+        count = _number(digits or "0")
         if count is None or count < 0:
             raise ReinflectError(f"{place}: a count is a number such as 1200 or 0.5, not {text!r}.")
         counts[row] = counts.get(row, 0) + count

@@ -244,3 +244,4 @@ def _add_cells(sheet: Sheet, literal: bool) -> None:
             table = tables.setdefault((home, line.group, nfc(line.lemma.strip()), homonym), len(tables))
             sheet.cells += (reader.form(line, table, form) for form in line.forms)
             sheet.evidence += (reader.evidence(line, table, piece) for piece in line.evidence)
+        reading.lines = []  # the cells hold all that they did

@@ -113,7 +113,9 @@ class _RowReader:
             if column < innermost and not any(a[column].strip() and a[column] == b[column] for a, b in pairwise(body))
         }
 
-    def line(self, number: int, row: Cells, lemma: str, lemma_at: Position, forms: list[Field]) -> Line:
+    def line(
+        self, number: int, row: Cells, lemma: str, lemma_at: Position, forms: list[Field], group: str = ""
+    ) -> Line:
         """The row's line, with its features and its word class in the tags of its forms."""
         for column, above in self.features.items():
             self.features[column] = " ".join(row[column].split()) or (above if column in self._runs_on else "")
@@ -125,7 +127,9 @@ class _RowReader:
             ]
         position = self._view.position
         evidence = [Field(*position(number, column), row[column], tags) for column, tags in self._evidence.items()]
-        return Line(lemma, lemma_at, forms, evidence, word_class, tuple(row[column] for column in self._glosses))
+        return Line(
+            lemma, lemma_at, forms, evidence, word_class or group, tuple(row[column] for column in self._glosses)
+        )
 
 
 def read_long(view: View, at: int, layout: Layout, roles: Mapping[int, Role] | None = None) -> Reading:
@@ -147,8 +151,8 @@ def read_long(view: View, at: int, layout: Layout, roles: Mapping[int, Role] | N
             advice = ". Put quotes around tags that hold the separator" if len(row) > layout.width else ""
             raise ReinflectError(f"{view.place(number, layout.lemma)}: {error}{advice}.") from None
         cells = [*row, *[""] * (layout.width - len(row))]
-        line = reader.line(number, cells, lemma, (number, layout.lemma), [Field(number, layout.form, form, tags)])
-        lines.append(line._replace(group=line.group or part_of_speech(tags).partition(".")[0]))
+        forms, word_class = [Field(number, layout.form, form, tags)], part_of_speech(tags).partition(".")[0]
+        lines.append(reader.line(number, cells, lemma, (number, layout.lemma), forms, word_class))
     unheaded = {layout.form: "forms", layout.tags: "tags", layout.source: "source tags"}
     named = [column._replace(label=column.label or unheaded.get(column.number, "")) for column in columns]
     return Reading("a row for each form", view.parts(named), lines, layout, reader.kinds)

@@ -98,6 +98,7 @@ def test_options(saved):
         (CLEAN + "gato\tgatos\n", r":3: expected 3 columns \(lemma, form, tags\) but found 2"),
         (CLEAN + "gato\tgatos\tN;PL\tmore\n", ":3: expected 3 columns"),
         (CLEAN + "gato\tgatos\t\n", ":3: the tags are missing"),
+        ("gato\tgatos\tN;PL\n\tcats\tN;PL\n", ":2: the lemma is missing"),
         ("My words\n" + CLEAN, ":1: .*needs a header row"),
         ("N;PL\tgato\tgatos\n", ":1: the tags come first"),
         ("gato gatos N;PL\n", ":1: the line has no tab"),
@@ -131,6 +132,13 @@ def test_counts(saved, text):
     assert read_counts(saved(CLEAN)) == {}
     with pytest.raises(ReinflectError, match=r"rows\.tsv:\w+: a count is a number .* not '-\d"):
         read_counts(saved(text.replace("3", "-3").replace("4.5", "-4")))
+
+
+def test_thousands_in_counts(saved):
+    rows = "a\tas\tN;PL\t{}\nb\tbs\tN;PL\t12\n"
+    assert [read_counts(saved(rows.format(text)))["a", "as", "N;PL"] for text in ("1,405", "1 405")] == [1405, 1405]
+    with pytest.raises(ReinflectError, match=r":1: the point in 1\.405"):
+        read_counts(saved(rows.format("1.405")))
 
 
 def test_ratings_are_averaged(saved):
