@@ -44,20 +44,20 @@ class Clues(NamedTuple):
 # Printed by scripts/completion_weights.
 WEIGHTS = Clues(
     first=-1.09,
-    log_first=0.84,
-    certainty=0.35,
-    first_if_irregular=0.29,
-    linked=0.43,
-    telling_vote=1.52,
-    outvoted=1.41,
-    ruled_out=-1.24,
-    unheard_of=-0.37,
-    kin=1.01,
-    log_kin=-0.37,
-    unseen_runs=-0.62,
-    repeats_guess=-0.85,
+    log_first=0.82,
+    certainty=0.36,
+    first_if_irregular=0.26,
+    linked=0.35,
+    telling_vote=1.72,
+    outvoted=1.44,
+    ruled_out=-1.04,
+    unheard_of=-0.38,
+    kin=0.91,
+    log_kin=-0.28,
+    unseen_runs=-0.57,
+    repeats_guess=-0.82,
     none=-0.99,
-    table_doubt=0.61,
+    table_doubt=0.60,
 )
 
 _SURE, _SETTLED = 0.995, 0.95  # a likelier guess sits out the first round, and the second

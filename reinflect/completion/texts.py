@@ -24,7 +24,7 @@ class TextClues(NamedTuple):
 
 
 # Printed by scripts/completion_weights.
-TEXT_WEIGHTS = TextClues(before=1.0, found=3.0, shared=0.5, missing=1.0)
+TEXT_WEIGHTS = TextClues(before=1.0, found=2.13, shared=1.59, missing=1.66)
 
 _LEAST = 1e-6
 _PRIOR = 3  # how many forms of a table the whole sheet's share of found forms counts as

@@ -95,7 +95,3 @@ def _doubts(given: Given, fold: Sequence[Item], system: str, options: Options) -
         for row, score, (best, *_) in zip(rows, model.score(rows, known=known), model.predict(rows, known), strict=True)
         if all(nfc(best.form) != variant.form for variant in given[item(row)])
     ]
-
-
-def unlikely_forms(entries: Sequence[Entry], system: object, options: Options) -> list[Finding]:
-    return likely_typos(entries, options)

@@ -1,1 +1,0 @@
-NETWORK_SETTINGS: dict[str, str] = {}
