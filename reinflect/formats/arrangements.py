@@ -159,7 +159,7 @@ def _words_head_columns(view: View, at: int, corner: int) -> bool:
     above = beside = forms = 0
     for row in view.rows[at + 1 : at + _COMPARED]:
         label = row[corner].strip() if corner < len(row) else ""
-        if named_role(label) not in (None, "slot"):
+        if named_role(label) not in (None, "slot") or not any(map(str.strip, row[: corner + 1])):
             continue
         for word, form in zip(words, row[corner + 1 :], strict=False):
             if len(form.strip()) > 2 and len(word.strip()) > 1 and ";" not in word:
