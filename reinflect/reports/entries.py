@@ -185,6 +185,8 @@ def _typed(kind: type[T], cells: Mapping[str, object], **known: Any) -> T:
             raise ValueError(f"it has no usable {column.name!r}") from None
     if known.get("items") == 0:
         raise ValueError("it has no items")
+    if kind is RunEntry and known["form_accuracy"] is None and known["word_accuracy"] is None:
+        raise ValueError("it has no accuracy")
     return kind(**known)
 
 
@@ -267,7 +269,10 @@ def _read(kind: type[T], path: Path, strict: bool = False) -> Iterator[T]:
     rows = csv.DictReader((line.removeprefix("\ufeff") for line in lines(path)), delimiter="\t")
     names = {column.name for column in _COLUMNS[kind]}
     try:
-        for row in rows:
+        rows.fieldnames = [name.strip().casefold() for name in rows.fieldnames or ()]
+        if rows.fieldnames and "task" not in rows.fieldnames:
+            raise ValueError("it is not the header, which names the columns with tabs between them")
+        for row in (row for row in rows if any(row.values())):
             if (row.get("format") or "").isdecimal() and int(row["format"]) > FORMAT:
                 raise ValueError(f"it has format {row['format']}, and this release reads up to {FORMAT}")
             if strict and (added := [name for name in row if name not in names and row[name]]):

@@ -227,11 +227,11 @@ class Standings:
 
     @cached_property
     def leader(self) -> str:
-        """The contender that the summaries follow: our model if it is on a board, or else the one with most runs."""
-        counts: Counter[str] = Counter()
+        """The contender that the summaries follow: the one with most runs, of our model if that is on a board."""
+        counts: Counter[tuple[str, str]] = Counter()
         for board in self.boards:
-            counts.update({contender: len(runs) for contender, runs in board.runs.items()})
-        return max(counts, key=lambda name: (name == DEFAULT_SYSTEM, counts[name]), default="")
+            counts.update({(any_entry(runs).system, contender): len(runs) for contender, runs in board.runs.items()})
+        return max(counts, key=lambda key: (key[0] == DEFAULT_SYSTEM, counts[key]), default=("", ""))[1]
 
 
 def _order(board: Board) -> tuple:

@@ -205,6 +205,19 @@ def test_a_store_reads_the_same_with_a_bom_crlf_and_empty_lines(tmp_path):
     assert entries.read_store(tmp_path) == entries.read_store(FORMAT_1)
 
 
+def test_a_store_that_a_spreadsheet_saved_reads_the_same_or_names_the_cause(tmp_path):
+    header, row = stored_lines()
+    (tmp_path / "results.tsv").write_text(f"{header.upper()}{row}\t\t\n", encoding="utf-8")
+    assert entries.read_store(tmp_path) == entries.read_store(FORMAT_1)
+    for text, message in {
+        (header + row).replace("\t", ";"): "tabs",
+        header + row.replace("83.1081", ""): "no accuracy",
+    }.items():
+        (tmp_path / "results.tsv").write_text(text, encoding="utf-8")
+        with pytest.raises(ReinflectError, match=message):
+            entries.read_store(tmp_path)
+
+
 def test_a_newer_store_is_refused(tmp_path):
     header, row = stored_lines()
     (tmp_path / "results.tsv").write_text(f"{header}3{row[1:]}", encoding="utf-8")
