@@ -15,6 +15,8 @@ from reinflect.reports.contenders import Named, Runs, choose_on_dev, name_runs, 
 from reinflect.reports.differences import Difference, Pair, differences
 from reinflect.reports.entries import STORE, RunEntry, read_runs, read_store
 
+MAX_COMPARISONS = 1000
+
 RunSource = str | Path | Iterable[Mapping[str, object]] | DataFrame
 """A folder of runs or of stored results, or records from `reinflect.run` or `reinflect.results`."""
 
@@ -79,6 +81,11 @@ def _compare_runs(first: RunSource, others: Sequence[RunSource], baseline: str |
     sharing = [(one, two) for one, two in opponents if _shared_tasks(one, two)]
     if not sharing:
         raise ReinflectError(_why_not(opponents, sources[0][0]))
+    if len(sharing) > MAX_COMPARISONS:
+        raise ReinflectError(
+            f"That makes {len(sharing):,} comparisons, and the most is {MAX_COMPARISONS:,}. "
+            "Name one system with --baseline, or narrower folders."
+        )
     found = differences([_pair(one, two, bool(others)) for one, two in sharing], dev)
     for difference, (one, two) in zip(found, sharing, strict=True):
         difference["caveats"] += _unlike(one, two)

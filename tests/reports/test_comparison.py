@@ -107,6 +107,13 @@ def test_several_systems_get_holms_correction_in_compare_and_in_the_leaderboard(
     assert rf"{near['p_value']:.4f} $^\dagger$ \\" in board.texts()["leaderboard.tex"]
 
 
+def test_too_many_comparisons_are_refused_at_once(sweep):
+    for number in range(46):
+        runs = sweep("runs", [0], system=f"system{number}")
+    with pytest.raises(ReinflectError, match=r"1,035 comparisons.*--baseline"):
+        compare(runs)
+
+
 def test_namesakes_meet_when_both_folders_hold_several_systems(sweep):
     for system in ("affix", "transducer"):
         first, second = sweep("a", [0] * 6, system=system), sweep("b", GAINS, system=system)
