@@ -14,7 +14,7 @@ from reinflect.completion.kinship import Kinship
 from reinflect.completion.reasons import Reasons
 from reinflect.completion.review import WEIGHTS, Review, ranked, reviewable, unsettled
 from reinflect.completion.tables import Guesses, Place, Table, filled, form_slots, read_tables
-from reinflect.completion.texts import TEXT_WEIGHTS, Texts
+from reinflect.completion.texts import TEXT_WEIGHTS, TextReview, Texts
 from reinflect.core.errors import ReinflectError
 from reinflect.core.evidence import evidence_column
 from reinflect.formats.filling import write_sheet
@@ -111,7 +111,7 @@ def complete_tables(
 
 
 def _with_texts(tables: Sequence[Table], guesses: Guesses, texts: Texts, places: Iterable[Place]) -> Guesses:
-    return ranked(Ranker(TEXT_WEIGHTS._asdict()), texts.candidates(tables, guesses, places))
+    return ranked(Ranker(TEXT_WEIGHTS._asdict()), TextReview(tables, guesses, texts).candidates(places))
 
 
 def _without_example(tables: Sequence[Table], guesses: Guesses) -> list[Place]:

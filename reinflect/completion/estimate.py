@@ -22,8 +22,8 @@ class Estimate(NamedTuple):
 def estimate(confidence: Mapping[Place, float]) -> Estimate | None:
     """The mean of the guesses' own probabilities, which are calibrated.
 
-    The interval is Clopper and Pearson's at an effective sample size (Korn and Graubard's method). That size allows for
-    chance, for errors that cluster by table, and for the calibration being off in a language that it never saw.
+    The interval is that of a beta distribution. Its variance allows for chance, for errors that cluster by table, and
+    for the calibration being off in a language that it never saw.
     """
     from scipy.special import betaincinv
 
@@ -36,5 +36,6 @@ def estimate(confidence: Mapping[Place, float]) -> Estimate | None:
     by_chance = ((1 - _CORRELATION) * spreads @ spreads + _CORRELATION * by_table @ by_table) / len(chances) ** 2
     one_cell = accuracy * (1 - accuracy)
     size = one_cell / (by_chance + (_MISCALIBRATION * one_cell) ** 2)
-    hits, misses = accuracy * size, (1 - accuracy) * size
-    return Estimate(accuracy, float(betaincinv(hits, misses + 1, 0.025)), float(betaincinv(hits + 1, misses, 0.975)))
+    bounds = betaincinv(accuracy * size, (1 - accuracy) * size, [0.025, 0.975])
+    low, high = (np.round(bounds * len(chances)) / len(chances)).tolist()  # whole cells are right or wrong
+    return Estimate(accuracy, min(low, accuracy), max(high, accuracy))

@@ -20,6 +20,9 @@ from reinflect.core.evidence import is_label
 from reinflect.neural.decoding.ranker import ClueTable, Ranker
 from reinflect.system import Guess
 
+Candidates = dict[Place, tuple[list[str], ClueTable]]
+"""The forms proposed for each cell, and the clues about them."""
+
 
 class Clues(NamedTuple):
     """What speaks for or against one candidate. The last two are for the line "none of these"."""
@@ -76,7 +79,7 @@ def unsettled(guesses: Guesses, places: Iterable[Place]) -> list[Place]:
     return [place for place in places if guesses[place][0].probability < _SETTLED]
 
 
-def ranked(ranker: Ranker, candidates: dict[Place, tuple[list[str], ClueTable]]) -> dict[Place, list[Guess]]:
+def ranked(ranker: Ranker, candidates: Candidates) -> dict[Place, list[Guess]]:
     """Each cell's candidates with the ranker's probabilities, best first."""
     probabilities = ranker.probabilities([clues for _, clues in candidates.values()])
     return {
@@ -103,7 +106,7 @@ class Review:
         self._irregular = math.log(1.02 - fmean(link.accuracy for link in links))
         self._surprise, self._syncretic = cache(self._surprise_of), cache(self._ever_same)
 
-    def candidates(self, places: Iterable[Place]) -> dict[Place, tuple[list[str], ClueTable]]:
+    def candidates(self, places: Iterable[Place]) -> Candidates:
         """For each cell, the forms that the model or the other tables propose, and the clues about them."""
         found = {place: self._candidates(*place) for place in places}
         return {place: (forms, clues) for place, (forms, clues) in found.items() if forms}
