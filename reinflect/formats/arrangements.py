@@ -156,17 +156,22 @@ def _words_head_columns(view: View, at: int, corner: int) -> bool:
     words = view.rows[at][corner + 1 : corner + _COMPARED]
     if not any(map(str.strip, words)) or 2 * sum(map(names_slot, words)) > len(words):
         return False
+    rows = [row for row in view.rows[at + 1 : at + _COMPARED] if any(map(str.strip, row[: corner + 1]))]
+    labels = [row[corner] for row in rows if corner < len(row) and not named_role(row[corner])]
+    is_grammar = [names_slot(label) and not label.strip().isdigit() for label in labels]
+    if heading(view.rows[at][corner]) in LEMMA and len(set(labels)) > 1 and all(is_grammar):
+        return not any(names_slot(word) or ";" in word for word in words)
     above = beside = forms = 0
-    for row in view.rows[at + 1 : at + _COMPARED]:
+    for row in rows:
         label = row[corner].strip() if corner < len(row) else ""
-        if named_role(label) not in (None, "slot") or not any(map(str.strip, row[: corner + 1])):
+        if named_role(label) not in (None, "slot"):
             continue
         for word, form in zip(words, row[corner + 1 :], strict=False):
             if len(form.strip()) > 2 and len(word.strip()) > 1 and ";" not in word:
                 forms += 1
                 above += resembles(form, word)
                 beside += len(label) > 1 and not names_slot(label) and resembles(form, label)
-    return 2 * above > forms and 2 * beside < above
+    return 3 * above > forms and 3 * beside < above
 
 
 def _read_turned(view: View, at: int, corner: int) -> Reading:

@@ -18,7 +18,7 @@ Rows = dict[int, list[str]]
 
 
 def read_blocks(view: View) -> Reading | None:
-    """The blocks of a grid, one below another or also side by side. None if their forms are unlike their lemmas."""
+    """The blocks of a grid, one below another or also side by side. None if it has none."""
     if len(view.rows) * max(map(len, view.rows)) > MAX_CELLS:
         return None
     filled = Counter(column for row in view.rows for column, cell in enumerate(row) if cell.strip())
@@ -34,7 +34,7 @@ def read_blocks(view: View) -> Reading | None:
 def _read_bands(view: View, bands: Sequence[Sequence[int]]) -> Reading | None:
     readers = [_Band(view, columns) for columns in bands]
     found = [list(reader.lines()) for reader in readers]
-    if not all(map(_follow_their_lemmas, found)):
+    if not all(map(_are_paradigms, found)):
         return None
     lines = [line for lines in found for line in lines]
     for line in lines:
@@ -61,9 +61,12 @@ def _refuse_repeats(view: View, block: Line) -> None:
         seen.add(form.tags)
 
 
-def _follow_their_lemmas(lines: Sequence[Line]) -> bool:
+def _are_paradigms(lines: Sequence[Line]) -> bool:
+    """Whether blocks all have the same slots, named in the words of grammar, or their forms follow their lemmas."""
     pairs = [(form.text, line.lemma) for line in lines[:SAMPLE] for form in line.forms if len(form.text) > 2]
-    return 2 * sum(resembles(form, lemma) for form, lemma in pairs) > len(pairs)
+    slots = [[form.tags for form in line.forms] for line in lines[:SAMPLE]]
+    are_alike = len(slots) > 1 and all(own == slots[0] for own in slots) and all(map(names_slot, slots[0]))
+    return are_alike or 3 * sum(resembles(form, lemma) for form, lemma in pairs) > len(pairs)
 
 
 class _Band:

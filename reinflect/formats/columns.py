@@ -95,7 +95,7 @@ def column_roles(levels: Sequence[Cells], body: Sequence[Cells], lemma: int | No
         role = named_role(name)
         if number == lemma:
             columns.append(Column(number, lemma_label, "lemma"))
-        elif role in (None, "class", "gender") and _tells_rows_apart(values, repeated):
+        elif role in (None, "class", "gender") and _tells_rows_apart(values, repeated, 3 if role else 2):
             columns.append(Column(number, name, "feature"))
         elif role == "feature" and len(set(values)) == len(values) > 5 and all(map(str.isdigit, values)):
             columns.append(Column(number, name, "other"))  # the rows' numbers
@@ -119,10 +119,10 @@ def _repeated_lemmas(body: Sequence[Cells], lemma: int | None) -> list[list[int]
     return repeated if 2 * sum(map(len, repeated)) > len(body) else []
 
 
-def _tells_rows_apart(values: Sequence[str], repeated: Sequence[Sequence[int]]) -> bool:
-    """Whether the rows of one lemma differ in a column, which has the same few values for every lemma."""
+def _tells_rows_apart(values: Sequence[str], repeated: Sequence[Sequence[int]], least: int) -> bool:
+    """Whether the rows of `least` lemmas or more differ in a column, which has the same few values for each."""
     differing = [found for rows in repeated if len(found := {values[row] for row in rows} - {""}) > 1]
-    if len(differing) < 3 or 2 * len(differing) <= len(repeated):
+    if len(differing) < least or 2 * len(differing) <= len(repeated):
         return False
     return 2 * len(set().union(*differing)) <= sum(map(len, differing))
 

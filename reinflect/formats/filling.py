@@ -90,6 +90,8 @@ def write_sheet(
         partial.write_bytes(_encoded(text, sheet))
         if (marks or guesses) and not is_special(Path(output)):  # first, so that no guess is ever on disk unmarked
             listed = format_list(((_entry(sheet, cell, new.text), new) for cell, new in guesses.items()), dialect)
+            if not sheet.encoding.lower().startswith("utf"):
+                listed = listed.replace("→", "->")  # in the reasons
             with atomic(side_path(output), force) as side:
                 side.write_bytes(_encoded(listed, sheet))
 
@@ -179,8 +181,7 @@ def _output_dialect(sheet: Sheet, output: str | Path | None) -> Dialect:
 
 def _filled_rows(sheet: Sheet, texts: Mapping[Position, str], dialect: Dialect) -> list[list[str]]:
     grid = sheet.grids[0]
-    was_escaped = sheet.dialect is not None and sheet.dialect.delimiter == dialect.delimiter
-    keeps_text = was_escaped or dialect.delimiter == "\t"
+    keeps_text = sheet.dialect is not None and dialect.delimiter in (sheet.dialect.delimiter, "\t")
     rows = [list(row) if keeps_text else [_inert(text) for text in row] for row in grid.rows]
     for (row, column), text in texts.items():
         rows[row] += [""] * (column + 1 - len(rows[row]))

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import Row, hyphenated
-from reinflect.formats.arrangements import find_lemmas, is_arranged, lemma_names
+from reinflect.formats.arrangements import find_lemmas, is_arranged, lemma_names, no_table
 from reinflect.formats.conllu import conllu_entries
 from reinflect.formats.grids import Grid, header_delimiter, parse_csv, unescaped
-from reinflect.formats.headings import EVIDENCE, LEMMA, Cells, heading, named_role
+from reinflect.formats.headings import EVIDENCE, FORM, LEMMA, TAGS, Cells, find_column, heading, named_role
 from reinflect.formats.layout import (
     SAMPLE,
     Layout,
@@ -79,6 +79,8 @@ def _tab_file(name: str, text: Iterable[str], lemma_column: str | None) -> TabFi
             f"{name}:{first}: the line has no tab. Rows are lemma, form and tags with tabs between them. "
             "Name a file with commas or semicolons *.csv; a list of hy-phen-at-ed words needs --hyphenation."
         )
+    if not layout and all(find_column(head[0][1], names) is not None for names in (FORM, TAGS)):
+        raise no_table(f"{name}:{first}", [head[0][1]], lemma_column)
     try:
         layout = layout or guess_layout([cells for _, cells in head])
     except RowError as error:

@@ -92,6 +92,13 @@ def test_only_a_plain_yes_confirms_and_other_remarks_are_kept(folder, remark):
     assert load("again.guesses.csv")[1][::4][:2] == (["B3", ""] if is_yes else ["C2", remark])
 
 
+def test_a_list_keeps_the_encoding_of_its_sheet(folder):
+    Path("in.csv").write_bytes("lemma,1sg\nné,\n".encode("cp1252"))
+    sheet = read_sheet("in.csv", "cp1252")
+    write_sheet(sheet, "out.csv", {sheet.cells[0]: Filling("néa", 0.5, reason="like tu → tua")})
+    assert "néa,,50%,,like tu -> tua" in Path("out.guesses.csv").read_text("cp1252")
+
+
 def test_each_format_has_its_own_list(folder):
     complete("in.csv", "f.csv")
     save("other.csv", [["lemma", "1sg"], ["pika", ""]])

@@ -220,6 +220,17 @@ def test_a_header_or_a_block_that_is_not_recognised_is_refused(tmp_path):
         read(saved(tmp_path / "in.csv", blocks))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "lemma,kataba,qāla\n1sg,ʾaktubu,ʾaqūlu\n3pl,yaktubūna,yaqūlūna\n",
+        "kataba\n1sg,ʾaktubu\n3pl,yaktubūna\nqāla\n1sg,ʾaqūlu\n3pl,\n",
+    ],
+)
+def test_labels_show_the_layout_where_forms_are_unlike_their_lemmas(csv, text):
+    assert ("qāla", "ʾaqūlu", "1sg") in read(csv(text))
+
+
 def test_a_gender_is_a_feature_where_each_lemma_has_a_row_for_each(csv):
     rows = "".join(f"{stem}o,MASC,{stem}os\n{stem}o,FEM,{stem}as\n" for stem in ("alt", "baj", "roj"))
     assert read(csv("lemma,gender,PL\n" + rows))[1] == ("alto", "altas", "FEM;PL")

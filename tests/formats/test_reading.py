@@ -99,6 +99,7 @@ def test_options(saved):
         (CLEAN + "gato\tgatos\tN;PL\tmore\n", ":3: expected 3 columns"),
         (CLEAN + "gato\tgatos\t\n", ":3: the tags are missing"),
         ("gato\tgatos\tN;PL\n\tcats\tN;PL\n", ":2: the lemma is missing"),
+        ("verb\tform\ttags\n" + CLEAN, ":1: no column is headed 'lemma'"),
         ("My words\n" + CLEAN, ":1: .*needs a header row"),
         ("N;PL\tgato\tgatos\n", ":1: the tags come first"),
         ("gato gatos N;PL\n", ":1: the line has no tab"),
