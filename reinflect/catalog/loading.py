@@ -121,10 +121,3 @@ def warn_of_leaks(name: str, learnt: Iterable[Row], test: Iterable[Row]) -> None
     if leaked := {item(row): row for row in test if item(row) in seen}:
         lemma, _, tags = next(iter(leaked.values()))
         log.warning("%s: test items that are also in train or dev: %d, such as %s %s", name, len(leaked), lemma, tags)
-
-
-def warn_of_unasked(name: str, test: Sequence[Row], asked: Sequence[Row]) -> None:
-    wanted = {(row.lemma, row.tags) for row in asked}
-    if unasked := [row for row in test if (row.lemma, row.tags) not in wanted]:
-        message = "%s: test answers that the covered file does not ask for, and that count as wrong: %d, such as %s %s"
-        log.warning(message, name, len(unasked), unasked[0].lemma, unasked[0].tags)

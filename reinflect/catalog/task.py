@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from reinflect.catalog.columns import read_columns, read_count_column
-from reinflect.catalog.loading import Items, find_items, split, warn_of_leaks, warn_of_unasked, without_forms
+from reinflect.catalog.loading import Items, find_items, split, warn_of_leaks, without_forms
 from reinflect.catalog.loading import TaskData as TaskData
 from reinflect.catalog.prepared import prepared
 from reinflect.catalog.sources import File, Remote, fetch, sha256
@@ -112,8 +112,6 @@ class Task:
             )
         if dev.scored and not any(row.form for row in dev.scored):
             raise ReinflectError(f"{self.name}: the dev file has no forms. Leave 'dev' out to hold some of train out.")
-        if covered:
-            warn_of_unasked(self.name, test.scored, asked)
 
         shown = dev if train else Items([], [])  # in a zero-shot task no form of the language reaches the system
         return TaskData(

@@ -148,12 +148,11 @@ def test_any_file_gives_rows_or_a_located_error(pieces, covered):
         assert str(error).startswith("rows:")
 
 
-def test_the_covered_file_decides_what_is_predicted_and_submitted(task, cli, caplog):
+def test_the_covered_file_decides_what_is_predicted_and_submitted(task, cli):
     test = "sun|soles|N;PL\nmar||N;PL\nlobo|lobos|N;PL\n"
     data = task(TRIPLES, train=TRAIN, test=test, covered="sol|N;PL\nmar|N;PL\nlobo|N;PL\n").load()
     assert [row.lemma for row in data.asked] == ["sol", "mar", "lobo"]
     assert [row.lemma for row in data.test] == ["sun", "mar", "lobo"]
-    assert "does not ask for, and that count as wrong: 1, such as sun N;PL" in caplog.text
     assert cli("run", "mine.toml", "--system", "affix").status == 0
     assert cli("submit", "mine.toml", "runs", "-o", "entry.zip").status == 0
     with zipfile.ZipFile("entry.zip") as archive:
