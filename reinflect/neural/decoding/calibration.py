@@ -36,7 +36,8 @@ class Calibration:
 
 
 def untested(train_rows: int) -> Calibration:
-    return Calibration(SUREST if train_rows >= _FEW_ROWS else NEVER_SURE)
+    weights = dict(clues.DEFAULT.weights)
+    return Calibration(SUREST if train_rows >= _FEW_ROWS else NEVER_SURE, weights=weights, weights_alone=weights)
 
 
 def enough_to_choose(dev_rows: int) -> bool:
@@ -64,7 +65,6 @@ def with_confidence(calibration: Calibration, scores: np.ndarray, right: np.ndar
 
 def with_weights(calibration: Calibration, tables: Sequence[ClueTable], right: Sequence[np.ndarray]) -> Calibration:
     """Fit the ranker, with the analogies and without them."""
-    no_analogies = np.array([clue not in clues.OF_ANALOGIES for clue in clues.DEFAULT.weights])
     whole = clues.DEFAULT.fitted(tables, right, clues.PULL)
-    alone = clues.DEFAULT.fitted([table * no_analogies for table in tables], right, clues.PULL)
+    alone = clues.DEFAULT.fitted([table * ~clues.NEEDS_FORMS for table in tables], right, clues.PULL)
     return replace(calibration, weights=dict(whole.weights), weights_alone=dict(alone.weights))

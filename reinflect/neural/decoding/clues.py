@@ -1,38 +1,60 @@
-"""What the members and the analogies say of each candidate, as the ranker reads it."""
+"""What is said of each candidate, as the ranker reads it. The weights here are near the fits on many dev sets."""
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from reinflect.core.rows import Row
 from reinflect.neural.decoding.ranker import ClueTable, Ranker
 
-# Each clue's weight in a model without dev rows. They are near the fits on many dev sets.
+
+class FormClues(NamedTuple):
+    """What the training forms say of one candidate. Each default is the clue's weight in a model without dev rows."""
+
+    ending: float = 0.3  # the vote of the lemmas that end alike
+    beginning: float = -0.1
+    known: float = 2.4  # the vote of the lemma's own known forms
+    analogous: float = 0.1  # whether it got any of those votes
+    own_affix: float = -0.1  # these three are `Analogy.precedent`
+    other_affix: float = -0.6
+    borrowed_affix: float = -0.8
+    odd_runs: float = 0  # how many of its runs of three letters neither the lemma nor any training word has
+    repeats: float = 1  # the vote of the templates that repeat a stretch of the lemma
+    always_repeats: float = 14  # the same to the fourth power: a network's doubt of such a form then says nothing
+    bundles: float = 1.5  # for a new bundle: the vote by analogy between bundles
+    any_bundles: float = 1.4  # whether it got any
+    other_slot: float = -0.75  # whether it is the form of one of those bundles
+
+
 _OF_MEMBERS = {
     "rightward": 0.3,  # the mean log-probability, by the members that read from left to right
     "leftward": 0.15,
     "mixture": 0,  # the log of the members' mean probability
     "certainty": 0.35,  # of that mean
 }
-OF_ANALOGIES = {
-    "ending": 0.3,  # the vote of the lemmas that end alike
-    "beginning": -0.1,
-    "known": 2.4,  # the vote of the lemma's own known forms
-    "analogous": 0.1,  # whether it got any vote
-    "own_affix": -0.1,  # these three are `Analogy.precedent`
-    "other_affix": -0.6,
-    "borrowed_affix": -0.8,
-}
-_OF_FORMS = {"unchanged": 0, "length": 0}
-DEFAULT = Ranker({**_OF_MEMBERS, **OF_ANALOGIES, **_OF_FORMS, "other": -1.2})  # the last is for "none of these"
-PULL = dict.fromkeys(DEFAULT.weights, 4.0) | {"other": 0.2}  # towards those, which matters with few dev rows
+_SHARED = {**_OF_MEMBERS, **FormClues()._asdict(), "unchanged": 0, "length": 0, "other": -1.2}  # "none of these"
+# What is added to a weight where training lacked the item's bundle, and where it lacked one of its features.
+_NEW_BUNDLE = {"rightward": -0.13, "certainty": -0.08, "odd_runs": -0.2, "unchanged": 1, "length": 0.15, "other": 1.8}
+_NEW_FEATURE = {"unchanged": 1, "other": 1}
+DEFAULT = Ranker(
+    _SHARED
+    | {f"new_bundle.{clue}": _NEW_BUNDLE.get(clue, 0) for clue in _SHARED}
+    | {f"new_feature.{clue}": _NEW_FEATURE.get(clue, 0) for clue in _SHARED}
+)
+PULL = {clue: 0.2 if clue.endswith("other") else 2.0 for clue in DEFAULT.weights} | {"new_feature.unchanged": 0.2}
+"""How firmly a fit is held to the default weights, which matters with few dev rows."""
+
+NEEDS_FORMS = np.array([clue not in _SHARED or clue in FormClues._fields for clue in DEFAULT.weights])
+_OF_FORMAT_2 = (*_OF_MEMBERS, *FormClues._fields[:7], "unchanged", "length", "other")
 _FLOOR = -30.0  # a log-probability counts for a tenth below this
 
 
 def ranker(weights: Mapping[str, float]) -> Ranker:
-    """The ranker with a model's stored weights, if it has any."""
-    return Ranker({clue: weights.get(clue, 0) for clue in DEFAULT.weights}) if weights else DEFAULT
+    """The ranker with a model's stored weights. Before format 3, a model without dev rows stored none."""
+    weights = weights or {clue: _SHARED[clue] for clue in _OF_FORMAT_2}
+    return Ranker({clue: weights.get(clue, 0) for clue in DEFAULT.weights})
 
 
 def certainty(scores: np.ndarray) -> np.ndarray:
@@ -41,11 +63,16 @@ def certainty(scores: np.ndarray) -> np.ndarray:
 
 
 def tables(
-    candidates: Sequence[Row], sizes: np.ndarray, scores: np.ndarray, mirrored: np.ndarray, analogies: np.ndarray
+    candidates: Sequence[Row],
+    sizes: np.ndarray,
+    scores: np.ndarray,
+    mirrored: np.ndarray,
+    of_forms: Sequence[FormClues],
+    novelty: np.ndarray,
 ) -> list[ClueTable]:
     """A table for each item, which has `sizes` of the candidates.
 
-    `scores` are log-probabilities [member, candidate], and `analogies` holds `OF_ANALOGIES` [candidate, clue].
+    `scores` are log-probabilities [member, candidate]. `novelty` says if an item's bundle is new, and if a feature is.
     """
     lengths, unchanged = np.array([(len(form), form == lemma) for lemma, form, _ in candidates]).T
     scores = np.maximum(scores, _FLOOR + (scores - _FLOOR) / 10)
@@ -53,8 +80,10 @@ def tables(
     mixture = np.logaddexp.reduce(scores) - np.log(len(scores))
     item, ends = np.repeat(np.arange(len(sizes)), sizes), (sizes + 1).cumsum()
     best = np.lexsort((mixture, item))[sizes.cumsum() - 1]
-    lines = np.zeros((ends[-1], len(DEFAULT.weights)))
-    columns = [*sides, mixture, certainty(mixture), analogies, unchanged, lengths - lengths[best][item]]
+    columns = [*sides, mixture, certainty(mixture), np.array(of_forms, float), unchanged, lengths - lengths[best][item]]
+    lines = np.zeros((ends[-1], len(_SHARED)))
     lines[np.arange(len(item)) + item, :-1] = np.column_stack(columns)
     lines[ends - 1, -1] = 1
+    new_bundle, new_feature = np.repeat(novelty, sizes + 1, 0).T[..., None]
+    lines = np.hstack([lines, lines * new_bundle, lines * new_feature])
     return [lines[start:end] for start, end in pairwise([0, *ends.tolist()])]

@@ -16,7 +16,7 @@ NO_FORM = -1
 
 def written_letters(rows: Sequence[Row]) -> set[str]:
     """The letters that some form does not copy from its lemma."""
-    letters = set()
+    letters: set[str] = set()
     for lemma, form, _ in rows:
         for kind, _, _, start, end in Levenshtein.opcodes(lemma, form).as_list():
             if kind != "equal":

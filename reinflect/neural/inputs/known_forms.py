@@ -11,8 +11,11 @@ from reinflect.core.tags import features, language
 from reinflect.neural.inputs.examples import NO_FORM, Examples
 from reinflect.neural.inputs.vocabulary import Vocabulary
 from reinflect.rules.analogy import Analogy
+from reinflect.rules.bundles import Bundles
+from reinflect.rules.reduplication import Reduplications
 
 _MOST_CONSIDERED = 256  # forms of one table; a larger table is sampled
+_MOST_TEMPLATED = 200  # rows of a slot in which reduplication is looked for
 _DROPPED = 0.15  # the share of a table's forms that training hides at least
 _RARE = 0.1  # known forms are not worth reading if a smaller share of the items has any
 _ANY_COUNT = np.array([0, 1, 3, *[_MOST_CONSIDERED] * 3])  # how many forms a user may give
@@ -27,11 +30,27 @@ def table_of(row: Row) -> tuple[str, str]:
     return row.lemma, language(row.tags)
 
 
+def known_cells(known: Known) -> dict[tuple[str, frozenset[str]], list[str]]:
+    """The forms by lemma and slot."""
+    cells = defaultdict(list)
+    for table in known.values():
+        for lemma, form, tags in table:
+            cells[lemma, features(tags)].append(form)
+    return dict(cells)
+
+
+def _runs_of_three(word: str) -> set[str]:
+    """A word's edges count as letters."""
+    padded = f"\n{word}\n"
+    return {padded[start : start + 3] for start in range(len(word))}
+
+
 class Attested:
     """Attested forms in the network's spelling, indexed on first use."""
 
     def __init__(self, rows: Sequence[Row], vocabulary: Vocabulary) -> None:
         self.rows, self.vocabulary = rows, vocabulary
+        self._reduplications: dict[frozenset[str], Reduplications] = {}
 
     @cached_property
     def _spelled(self) -> list[Row]:
@@ -47,6 +66,26 @@ class Attested:
     @cached_property
     def analogy(self) -> Analogy:
         return Analogy(self._spelled)
+
+    @cached_property
+    def bundles(self) -> Bundles:
+        return Bundles(self.rows)
+
+    def reduplications(self, tags: str) -> Reduplications:
+        slot = features(tags)
+        if slot not in self._reduplications:
+            rows = self.analogy.rows.get(slot, [])
+            self._reduplications[slot] = Reduplications([row[:2] for row in rows[:: 1 + len(rows) // _MOST_TEMPLATED]])
+        return self._reduplications[slot]
+
+    @cached_property
+    def _runs(self) -> set[str]:
+        return _runs_of_three("\n".join({word for row in self._spelled for word in row[:2]}))
+
+    def odd_runs(self, lemma: str, form: str) -> int:
+        """How many runs of three letters the form has that neither its lemma nor any of these words has."""
+        odd = _runs_of_three(form) - self._runs if self.rows else None
+        return len(odd - _runs_of_three(lemma)) if odd else 0
 
     def known(self, rows: Sequence[Row], given: "Attested") -> Known:
         """The forms of the rows' lemmas, where there are any. A given form replaces these ones of its slot."""

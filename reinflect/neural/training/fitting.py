@@ -15,6 +15,7 @@ from reinflect.neural import programs
 from reinflect.neural.architectures.config import Config
 from reinflect.neural.decoding import calibration, clues
 from reinflect.neural.decoding.calibration import Calibration
+from reinflect.neural.decoding.candidates import Proposer
 from reinflect.neural.decoding.ensemble import Ensemble
 from reinflect.neural.decoding.hyphenator import HyphenationEnsemble, Words, folded
 from reinflect.neural.decoding.member import Member
@@ -162,8 +163,10 @@ def calibrated(ensemble: Ensemble, answers: Answers, known: Known, attested: Att
     rows, gold, fitted = list(answers), list(answers.values()), ensemble.calibration
     alone = [beam[0] for beam in ensemble.members[0].search(rows, known, 1, ensemble.growth)]
     scores, choosing = np.array([score for _, score in alone]), calibration.enough_to_choose(len(rows))
+    proposer = Proposer(ensemble.members, ensemble.growth, attested, known)
+    scores[proposer.never_sure(rows)] = -np.inf
     unsure = np.flatnonzero(scores < np.log(calibration.SUREST if choosing else fitted.sure)).tolist()
-    found = ensemble.candidates([rows[number] for number in unsure], known, attested.analogy)
+    found = proposer.candidates([rows[number] for number in unsure])
     tables = [own.clues for own in found]
     right = [np.array([form in gold[number] for form in own.forms]) for number, own in zip(unsure, found, strict=True)]
     fitted = calibration.with_weights(fitted, tables, right)

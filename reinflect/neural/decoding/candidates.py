@@ -1,0 +1,171 @@
+"""Gathering each item's candidates from the members and the analogies, with the clues about them."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from reinflect.core.rows import MAX_LENGTH, Row
+from reinflect.core.tags import features
+from reinflect.neural.decoding import clues
+from reinflect.neural.decoding.member import Member, Scored
+from reinflect.neural.decoding.ranker import ClueTable
+from reinflect.neural.inputs.known_forms import Attested, Known, known_cells, table_of
+from reinflect.rules.bundles import fourth_terms
+
+BEAM = 4
+_PROPOSERS = 4  # members whose beams are searched; all members score
+_BUNDLE_VOTERS = 2  # members that inflect the seen bundles from which a new one follows
+_LEADING = 2  # candidates from each analogy
+_LEAST_CHANCE, _LEAST_VOTE = 0.02, 0.04  # a form that gets less from every proposer does not win, so it is not scored
+
+Beams = Sequence[list[Scored]]
+Votes = Mapping[str, float]
+
+
+class Candidates(NamedTuple):
+    """What is proposed for one item."""
+
+    forms: list[str]
+    clues: ClueTable
+    unlikely: Mapping[str, float]  # the forms that were not scored, with their proposers' summed support
+
+
+class _Analogies(NamedTuple):
+    """The votes on one item's forms; see `FormClues`."""
+
+    ending: Votes
+    beginning: Votes
+    known: Votes
+    repeats: Votes
+    bundles: Votes
+
+
+@dataclass
+class Proposer:
+    """`thorough` adds the candidates that the weights of formats 1 and 2 cannot judge."""
+
+    members: Sequence[Member]
+    growth: int
+    training: Attested
+    known: Known
+    thorough: bool = True
+
+    def never_sure(self, rows: Sequence[Row]) -> np.ndarray:
+        """Marks the rows of new bundles, where a member's own probability says little."""
+        new = {tags: self.thorough and self.training.bundles.is_new(tags) for tags in {row.tags for row in rows}}
+        return np.array([new[row.tags] for row in rows], bool)
+
+    def candidates(self, rows: Sequence[Row], first: Beams | None = None) -> list[Candidates]:
+        """`first` holds the first member's beams, if already searched."""
+        if not rows:
+            return []
+        beams = [first] if first else []
+        for member in self.members[len(beams) : _PROPOSERS]:
+            beams.append(member.search(rows, self.known, BEAM, self.growth))
+        bundles = self.training.bundles
+        novelty = {tags: (bundles.is_new(tags), bundles.has_new_feature(tags)) for tags in {row.tags for row in rows}}
+        new_rows = {row for row in rows if self.thorough and novelty[row.tags][0]}
+        neighbours = self._neighbours([row for row in rows if row in new_rows])
+
+        pairs: list[Row] = []
+        of_forms, bounds, unlikely = [], [0], []
+        for row, *own_beams in zip(rows, *beams, strict=True):
+            triples = neighbours.get(row, ())
+            analogies = self._analogies(row, triples)
+            forms, others = _worth_scoring(own_beams, analogies, [row.lemma] if row in new_rows else [])
+            other_slots = {form for triple in triples for form, _ in triple}
+            of_forms += [self._form_clues(row, form, analogies, other_slots) for form in forms]
+            pairs += [Row(row.lemma, form, row.tags) for form in forms]
+            bounds.append(len(pairs))
+            unlikely.append(others)
+        scores = np.stack([self._scores(number, pairs, rows, beams) for number in range(len(self.members))])
+        mirrored = np.array([member.mirrored for member in self.members])
+        is_new = np.array([novelty[row.tags] for row in rows])
+        tables = clues.tables(pairs, np.diff(bounds), scores, mirrored, of_forms, is_new)
+        return [
+            Candidates([pair.form for pair in pairs[start:end]], table, others)
+            for (start, end), table, others in zip(pairwise(bounds), tables, unlikely, strict=True)
+        ]
+
+    def _neighbours(self, rows: Sequence[Row]) -> dict[Row, list[list[Scored]]]:
+        """For rows of new bundles: the lemma's three forms in each triple of seen bundles, by each voter."""
+        triples = {row: self.training.bundles.triples(row.tags) for row in rows}
+        needed = dict.fromkeys(Row(row.lemma, "", tags) for row in rows for triple in triples[row] for tags in triple)
+        if not needed:
+            return {}
+        cells = known_cells(self.known)
+        attested = {row: (forms[0], 0.0) for row in needed if (forms := cells.get((row.lemma, features(row.tags))))}
+        asked = [row for row in needed if row not in attested]
+        neighbours: dict[Row, list[list[Scored]]] = defaultdict(list)
+        for member in self.members[:_BUNDLE_VOTERS]:
+            beams = member.search(asked, self.known, 1, self.growth) if asked else []
+            made = attested | {row: beam[0] for row, beam in zip(asked, beams, strict=True)}
+            for row in rows:
+                neighbours[row] += [[made[Row(row.lemma, "", tags)] for tags in triple] for triple in triples[row]]
+        return neighbours
+
+    def _analogies(self, row: Row, triples: Sequence[Sequence[Scored]]) -> _Analogies:
+        analogy = self.training.analogy
+        return _Analogies(
+            ending=analogy.forms(row),
+            beginning=analogy.forms(row, mirrored=True),
+            known=analogy.forms_from(row, self.known.get(table_of(row), ())),
+            repeats=self.training.reduplications(row.tags).forms(row.lemma) if self.thorough else {},
+            bundles=_votes_of_triples(triples),
+        )
+
+    def _form_clues(self, row: Row, form: str, analogies: _Analogies, other_slots: Collection[str]) -> clues.FormClues:
+        ending, beginning, known, repeats, bundles = [votes.get(form, 0) for votes in analogies]
+        return clues.FormClues(
+            ending,
+            beginning,
+            known,
+            bool(ending or beginning or known),
+            *self.training.analogy.precedent(row, form),
+            self.training.odd_runs(row.lemma, form) if self.thorough else 0,
+            repeats,
+            repeats**4,
+            bundles,
+            bundles > 0,
+            form in other_slots,
+        )
+
+    def _scores(self, number: int, pairs: list[Row], rows: Sequence[Row], beams: Sequence[Beams]) -> np.ndarray:
+        """One member's scores. Those of the forms in its own beams are exact already."""
+        own = zip(rows, beams[number], strict=True) if number < len(beams) else ()
+        found = {(lemma, form, tags): score for (lemma, _, tags), beam in own for form, score in beam}
+        if missing := [pair for pair in pairs if pair not in found]:
+            found.update(zip(missing, self.members[number].score(missing, self.known).tolist(), strict=True))
+        return np.array([found[pair] for pair in pairs])
+
+
+def _votes_of_triples(triples: Sequence[Sequence[Scored]]) -> Votes:
+    """A triple's vote is as sure as its three forms are. The shares sum to less than 1, the more so when few vote."""
+    votes: dict[str, float] = defaultdict(float)
+    for triple in triples:
+        forms, scores = zip(*triple, strict=True)
+        solutions = fourth_terms(*forms)
+        for form in solutions:
+            votes[form] += math.exp(sum(scores) / 3) / len(solutions)
+    total = sum(votes.values()) + 1
+    return {form: vote / total for form, vote in votes.items()}
+
+
+def _worth_scoring(beams: Beams, analogies: _Analogies, always: Sequence[str]) -> tuple[list[str], dict[str, float]]:
+    """One row's forms that are worth scoring, and the members' support for the others."""
+    support: dict[str, float] = defaultdict(float)
+    chosen = dict.fromkeys([*(beam[0][0] for beam in beams), *always])
+    for beam in beams:
+        for form, score in beam:
+            support[form] += (chance := math.exp(score))
+            if chance >= _LEAST_CHANCE:
+                chosen[form] = None
+    for votes in analogies:
+        leading = sorted(votes, key=votes.__getitem__)[-_LEADING:]
+        chosen |= dict.fromkeys(form for form in leading if votes[form] >= _LEAST_VOTE and len(form) <= 4 * MAX_LENGTH)
+    return list(chosen), {form: share for form, share in support.items() if form not in chosen}
