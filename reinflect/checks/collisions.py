@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rapidfuzz.distance import Postfix, Prefix
 
-from reinflect.checks.entries import Entry, Finding
+from reinflect.checks.entries import Finding, PlacedRow
 from reinflect.core.schema import DIMENSION
 from reinflect.core.tables import Item, nfc
 
 Bundle = frozenset[str]
-Tables = dict[Bundle, dict[str, list[str]]]
+FormsByBundle = dict[Bundle, dict[str, list[str]]]
 """The forms of each lemma, by bundle."""
 
 _LEAST_SHARE = 0.25
@@ -26,7 +26,7 @@ def _endings(first: str, second: str) -> frozenset[str]:
     return frozenset((f"{first[: len(first) - shared]}-", f"{second[: len(second) - shared]}-"))
 
 
-def _contrast(tables: Tables, feature: str, other: str) -> Counter[frozenset[str]]:
+def _contrast(tables: FormsByBundle, feature: str, other: str) -> Counter[frozenset[str]]:
     """How the file's forms differ wherever two bundles differ in just these features."""
     found: Counter[frozenset[str]] = Counter()
     for bundle, lemmas in tables.items():
@@ -35,7 +35,7 @@ def _contrast(tables: Tables, feature: str, other: str) -> Counter[frozenset[str
     return found
 
 
-def _missing_twins(tables: Tables, bundle: Bundle) -> list[tuple[str, str]]:
+def _missing_twins(tables: FormsByBundle, bundle: Bundle) -> list[tuple[str, str]]:
     """Each feature of the bundle, with another of its dimension that would give a bundle that the file lacks."""
     word_class = {feature for feature in bundle if DIMENSION.get(feature) == "part of speech"}
     in_use = {feature for other in tables if word_class <= other for feature in other}
@@ -47,14 +47,14 @@ def _missing_twins(tables: Tables, bundle: Bundle) -> list[tuple[str, str]]:
     ]
 
 
-def systematic_collisions(items: Mapping[Item, Sequence[Entry]]) -> Iterator[Finding]:
+def systematic_collisions(items: Mapping[Item, Sequence[PlacedRow]]) -> Iterator[Finding]:
     """A finding for each bundle in which at least a quarter of the lemmas, and three or more, have several forms.
 
     Two features were merged if the bundle with the other one never occurs, and if the colliding forms differ as those
     two features make forms differ elsewhere in the file.
     """
-    tables: Tables = {}
-    colliding: dict[Bundle, list[Entry]] = {}
+    tables: FormsByBundle = {}
+    colliding: dict[Bundle, list[PlacedRow]] = {}
     for (lemma, bundle), entries in items.items():
         forms = list(dict.fromkeys(nfc(entry.row.form) for entry in entries))
         tables.setdefault(bundle, {})[lemma] = forms

@@ -9,7 +9,7 @@ from reinflect.formats.sheets import Sheet
 from reinflect.formats.text import file_name, lines
 
 
-class Entry(NamedTuple):
+class PlacedRow(NamedTuple):
     """A row, with its text as the file has it in `raw`. The variants in one cell are entries with one `place`."""
 
     row: Row
@@ -17,6 +17,9 @@ class Entry(NamedTuple):
     place: str  # `verbs.tsv:12` or `verbs.xlsx:Sheet1!C5`
     lemma_place: str
     table: int = 0  # tells a sheet's homonyms apart
+
+
+Entry = PlacedRow
 
 
 class Finding(NamedTuple):
@@ -29,7 +32,7 @@ class Located(NamedTuple):
     """What a file holds."""
 
     name: str
-    entries: list[Entry]
+    entries: list[PlacedRow]
     sheet: Sheet | None = None
 
 
@@ -38,16 +41,18 @@ def locate(path: str | Path, encoding: str = "utf-8", words: bool = False, lemma
     name = file_name(path)
     if words:
         found = word_entries(name, lines(path, encoding))
-        return Located(name, [Entry(row, row, f"{name}:{number}", f"{name}:{number}") for number, row in found])
+        return Located(name, [PlacedRow(row, row, f"{name}:{number}", f"{name}:{number}") for number, row in found])
     source = open_source(path, encoding, lemma_column=lemma_column)
-    entries: list[Entry] = []
+    entries: list[PlacedRow] = []
     if isinstance(source, Sheet):
         for cell in source.cells:
             place, lemma_place = f"{name}:{source.address(cell)}", f"{name}:{source.address(cell, lemma=True)}"
             lemma, forms = source.query(cell).lemma, cell.forms if cell.state == "given" else [""]
-            entries += (Entry(Row(lemma, form, cell.tags), cell.raw, place, lemma_place, cell.table) for form in forms)
+            entries += (
+                PlacedRow(Row(lemma, form, cell.tags), cell.raw, place, lemma_place, cell.table) for form in forms
+            )
         return Located(name, entries, source)
     for number, cells, row in source.entries():
         place = f"{name}:{number}"
-        entries.append(Entry(row, source.layout.row(cells, trim=False), place, place))
+        entries.append(PlacedRow(row, source.layout.row(cells, trim=False), place, place))
     return Located(name, entries)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from reinflect.checks import spelling
 from reinflect.checks.collisions import systematic_collisions
-from reinflect.checks.entries import Entry, Finding, Located
+from reinflect.checks.entries import Finding, Located, PlacedRow
 from reinflect.core.errors import suggest
 from reinflect.core.schema import DIMENSION, atoms, in_schema
 from reinflect.core.tables import Item, item, nfc
@@ -48,7 +48,7 @@ def check_files(files: Sequence[Located]) -> list[Finding]:
     earlier: dict[Item, str] = {}
     for file in files:
         findings += _leaks(file, earlier)
-        items: dict[Item, list[Entry]] = {}
+        items: dict[Item, list[PlacedRow]] = {}
         for entry in file.entries:
             if entry.row.form:
                 lemma, bundle = item(entry.row)
@@ -66,13 +66,13 @@ def check_files(files: Sequence[Located]) -> list[Finding]:
     return sorted(findings, key=lambda finding: order.index(finding.kind))
 
 
-def _slot(entry: Entry) -> str:
+def _slot(entry: PlacedRow) -> str:
     return f"{entry.row.lemma} {entry.row.tags}".strip()
 
 
 def _leaks(file: Located, earlier: dict[Item, str]) -> Iterator[Finding]:
     """The file's items that are in `earlier`, to which it adds its own. A covered test file leaks too."""
-    firsts: dict[Item, Entry] = {}
+    firsts: dict[Item, PlacedRow] = {}
     for entry in file.entries:
         if entry.row.form or not file.sheet:
             firsts.setdefault(item(entry.row), entry)
@@ -82,12 +82,12 @@ def _leaks(file: Located, earlier: dict[Item, str]) -> Iterator[Finding]:
         earlier.setdefault(key, entry.place)
 
 
-def _homonyms(entries: Sequence[Entry]) -> Iterator[Finding]:
+def _homonyms(entries: Sequence[PlacedRow]) -> Iterator[Finding]:
     """The tables that have the lemma and the slots of an earlier one: homonyms, or else a table entered twice."""
-    tables: dict[int, list[Entry]] = {}
+    tables: dict[int, list[PlacedRow]] = {}
     for entry in entries:
         tables.setdefault(entry.table, []).append(entry)
-    earlier: dict[Item, list[Entry]] = {}
+    earlier: dict[Item, list[PlacedRow]] = {}
     for table in tables.values():
         first = earlier.setdefault(item(table[0].row), table)
         if first is not table and table[0].row.lemma:
@@ -106,7 +106,7 @@ def _placeholders(name: str, sheet: Sheet) -> Iterator[Finding]:
             yield Finding("placeholder", f"{name}:{sheet.address(cell)}", message)
 
 
-def _crowded(entries: Sequence[Entry]) -> Iterator[Finding]:
+def _crowded(entries: Sequence[PlacedRow]) -> Iterator[Finding]:
     """What the several rows of one item are: repeats, variants in one cell, or rival forms."""
     places: dict[str, str] = {}
     for entry in entries:

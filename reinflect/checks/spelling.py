@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from reinflect.checks.entries import Entry, Finding
+from reinflect.checks.entries import Finding, PlacedRow
 from reinflect.core.tables import nfc
 
 # Rival spellings within one script, of which a text should use one. Letters at the same index correspond.
@@ -32,7 +32,7 @@ Word = tuple[str, str]
 """A place and the lemma or form there."""
 
 
-def words(entries: Sequence[Entry]) -> list[Word]:
+def words(entries: Sequence[PlacedRow]) -> list[Word]:
     """Every lemma and form. A lemma that heads a row of a wide sheet counts once."""
     pairs = (((entry.lemma_place, entry.row.lemma), (entry.place, entry.row.form)) for entry in entries)
     return list(dict.fromkeys(word for pair in pairs for word in pair if word[1]))
@@ -88,7 +88,7 @@ def mixed_normalisation(found: Sequence[Word]) -> Iterator[Finding]:
         yield Finding("normalisation", place, f"{text} ({text!a}) is not {usual}, as most accented words here are")
 
 
-def stray_spaces(entries: Sequence[Entry]) -> Iterator[Finding]:
+def stray_spaces(entries: Sequence[PlacedRow]) -> Iterator[Finding]:
     texts = dict.fromkeys(
         (place, text)
         for entry in entries

@@ -28,7 +28,7 @@ class Reply(NamedTuple):
     reason: str = ""
 
 
-Answer = Callable[[list[Row], Sequence[Row]], Sequence[Reply]]
+Answerer = Callable[[list[Row], Sequence[Row]], Sequence[Reply]]
 """Replies to a batch of rows, given what a sheet attests of their lemmas: forms, and rows of `core.evidence`."""
 
 
@@ -42,7 +42,7 @@ class _Query(NamedTuple):
 def answer_rows(
     path: str | Path,
     output: str | Path | None,
-    answer: Answer,
+    answer: Answerer,
     *,
     encoding: str = "utf-8",
     lemma_column: str | None = None,
@@ -86,7 +86,7 @@ def _with_form_column(cells: Sequence[str], layout: Layout) -> tuple[list[str], 
     return copy, column
 
 
-def _stream(name: str, queries: Iterable[_Query], write: WriteRows, answer: Answer, ranked: bool) -> list[str]:
+def _stream(name: str, queries: Iterable[_Query], write: WriteRows, answer: Answerer, ranked: bool) -> list[str]:
     unanswered: list[str] = []
     for batch in batches(queries):
         rows = [Row(query.row.lemma, "", query.row.tags) if query.row.form else query.row for query in batch]
@@ -108,7 +108,7 @@ def _answered(cells: list[str], column: int, reply: Reply, ranked: bool) -> list
     ]
 
 
-def _answer_sheet(sheet: Sheet, output: str | Path | None, answer: Answer, ranked: bool, force: bool) -> list[str]:
+def _answer_sheet(sheet: Sheet, output: str | Path | None, answer: Answerer, ranked: bool, force: bool) -> list[str]:
     """Fill the blanks and our earlier guesses. Answers that the sheet has no room for come as lemma, form and tags."""
     sheet.report_converted()
     cells = [cell for cell in sheet.cells if cell.state != "absent"]
@@ -138,7 +138,9 @@ def _answer_sheet(sheet: Sheet, output: str | Path | None, answer: Answer, ranke
     return [f"{file_name(sheet.path)}:{sheet.address(cell)}: {replies[cell].reason}" for cell in unanswered]
 
 
-def _replies(sheet: Sheet, asked: Sequence[Cell], kept: Sequence[Cell], answer: Answer) -> Iterator[tuple[Cell, Reply]]:
+def _replies(
+    sheet: Sheet, asked: Sequence[Cell], kept: Sequence[Cell], answer: Answerer
+) -> Iterator[tuple[Cell, Reply]]:
     """Ask for the cells with what their own tables attest. Homonyms go in different batches, to share nothing."""
     given: dict[int, list[Row]] = {}
     for cell in kept:

@@ -7,17 +7,17 @@ from itertools import groupby, pairwise
 from reinflect.core.errors import ReinflectError
 from reinflect.core.schema import is_unimorph
 from reinflect.core.tables import nfc
-from reinflect.formats.columns import joined_labels, padded, resembles
 from reinflect.formats.grids import MAX_CELLS, Position
 from reinflect.formats.headings import EVIDENCE, LEMMA, Role, heading, named_role, names_slot
 from reinflect.formats.layout import SAMPLE
-from reinflect.formats.tables import Field, Line, Part, Reading, View, evidence_name
+from reinflect.formats.lines import Arrangement, Field, Line, Part, View, evidence_name
+from reinflect.formats.roles import joined_labels, padded, resembles
 
-Rows = dict[int, list[str]]
+BandRows = dict[int, list[str]]
 """The filled rows of some columns, by their number in the grid."""
 
 
-def read_blocks(view: View) -> Reading | None:
+def read_blocks(view: View) -> Arrangement | None:
     """The blocks of a grid, one below another or also side by side. None if it has none."""
     if len(view.rows) * max(map(len, view.rows)) > MAX_CELLS:
         return None
@@ -31,7 +31,7 @@ def read_blocks(view: View) -> Reading | None:
     return (_read_bands(view, bands) if side_by_side else None) or _read_bands(view, [used])
 
 
-def _read_bands(view: View, bands: Sequence[Sequence[int]]) -> Reading | None:
+def _read_bands(view: View, bands: Sequence[Sequence[int]]) -> Arrangement | None:
     readers = [_Band(view, columns) for columns in bands]
     found = [list(reader.lines()) for reader in readers]
     if not all(map(_are_paradigms, found)):
@@ -46,7 +46,7 @@ def _read_bands(view: View, bands: Sequence[Sequence[int]]) -> Reading | None:
     parts += (Part("", tags, "slot") for tags in dict.fromkeys(form.tags for line in lines for form in line.forms))
     parts += (Part("", label, role) for label, role in roles.items())
     kinds = {evidence_name(label): role for label, role in roles.items() if role in EVIDENCE}
-    return Reading("a block for each paradigm", parts, lines, kinds=kinds)
+    return Arrangement("a block for each paradigm", parts, lines, kinds=kinds)
 
 
 def _refuse_repeats(view: View, block: Line) -> None:
@@ -75,7 +75,7 @@ class _Band:
     def __init__(self, view: View, columns: Sequence[int]) -> None:
         self._grid, self._columns = view.grid, columns
         texts = (padded([nfc(view.grid.text(row, column)) for column in columns], 0) for row in range(len(view.rows)))
-        self._rows: Rows = {number: row for number, row in enumerate(texts) if any(row)}
+        self._rows: BandRows = {number: row for number, row in enumerate(texts) if any(row)}
         for number, row in self._rows.items():  # a lemma merged across its block is written once
             if len(set(row)) == 1 and (number, columns[-1]) in view.grid.covered:
                 row[1:] = [""] * len(row[1:])
@@ -152,7 +152,7 @@ class _Band:
         return groups
 
 
-def _plain_labels(rows: Rows) -> list[str]:
+def _plain_labels(rows: BandRows) -> list[str]:
     """The column labels of blocks that have none: `;` marks the forms, if just one column is varied enough for them."""
     columns = list(zip(*(row for row in rows.values() if any(row[1:])), strict=True))
     varied = [2 * len(set(column)) > len(column) for column in columns[1:]]
@@ -165,7 +165,7 @@ def _is_label(text: str) -> bool:
     return bool(named_role(text)) or names_slot(text) or heading(text) in LEMMA
 
 
-def _header_rows(rows: Rows) -> set[int]:
+def _header_rows(rows: BandRows) -> set[int]:
     """The rows of column labels: those that are grammar, and the text that comes again most often."""
     tails = {number: tuple(row[1:]) for number, row in rows.items() if sum(map(bool, row[1:])) > 1}
     counts = Counter(tail for tail in tails.values() if any(map(str.isalpha, "".join(tail))) and len(set(tail)) > 1)

@@ -10,7 +10,7 @@ from reinflect.core.rows import Row
 from reinflect.core.tables import nfc
 from reinflect.formats.grids import Grid, Position, unescaped
 from reinflect.formats.layout import RowError, checked
-from reinflect.formats.tables import Field, Line, Reading
+from reinflect.formats.lines import Arrangement, Field, Line
 
 State = Literal["given", "blank", "absent", "guessed"]
 """An absent cell has no form to learn and is not filled: it holds a dash, or some other placeholder."""
@@ -48,12 +48,12 @@ class Cell(NamedTuple):
 class CellReader:
     """Reads the fields of one grid. `literal` text has no variants, placeholders or escapes."""
 
-    def __init__(self, name: str, grid: Grid, index: int, reading: Reading, literal: bool) -> None:
+    def __init__(self, name: str, grid: Grid, index: int, arrangement: Arrangement, literal: bool) -> None:
         self._name, self._grid, self._index, self._literal = name, grid, index, literal
         self._writes_glottal_stop = any(
-            "?" in line.lemma or any("?" in form.text.strip("? ") for form in line.forms) for line in reading.lines
+            "?" in line.lemma or any("?" in form.text.strip("? ") for form in line.forms) for line in arrangement.lines
         )
-        self._has_sounds = bool(reading.sounds)
+        self._has_sounds = bool(arrangement.sounds)
 
     def form(self, line: Line, table: int, field: Field) -> Cell:
         text = field.text.replace(" ", "") if self._has_sounds else field.text.strip()

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import chain, count
 from pathlib import Path
 
 from reinflect.core.errors import ReinflectError
@@ -14,7 +15,7 @@ from reinflect.formats.sheets import Sheet
 from reinflect.formats.side_file import (
     COLOURS,
     RECORD_HEADING,
-    Entry,
+    Recorded,
     colour_of,
     commented_guess,
     format_comment,
@@ -102,16 +103,16 @@ def _as_written(sheet: Sheet, fillings: Fillings) -> dict[Cell, Filling]:
     written = {}
     for cell in sorted(fillings, key=lambda cell: (cell.grid, cell.row, cell.column or 0)):
         if cell.column is not None and (cell.row, cell.column) not in sheet.grids[cell.grid].covered:
-            filling, sounds = fillings[cell], sheet.readings[cell.grid].sounds
+            filling, sounds = fillings[cell], sheet.arrangements[cell.grid].sounds
             text = spaced(filling.text, sounds) if sounds and cell not in evidence else filling.text
             written[cell] = filling._replace(text=text.strip())
     return written
 
 
-def _entry(sheet: Sheet, cell: Cell, text: str, guessed: bool = True) -> Entry:
+def _entry(sheet: Sheet, cell: Cell, text: str, guessed: bool = True) -> Recorded:
     is_same_guess = nfc(text) == nfc(cell.raw.form.strip())
     remark = sheet.provenance.remarks.get(cell, "") if is_same_guess else ""
-    return Entry(cell.grid, cell.row, cell.column, cell.lemma, cell.tags, text, guessed, remark=remark)
+    return Recorded(cell.grid, cell.row, cell.column, cell.lemma, cell.tags, text, guessed, remark=remark)
 
 
 def _add_record(sheet: Sheet, guesses: Fillings, texts: list[dict[Position, str]]) -> None:
@@ -119,7 +120,7 @@ def _add_record(sheet: Sheet, guesses: Fillings, texts: list[dict[Position, str]
     spelt: set[tuple[object, str]] = set()
     for cell, filling in guesses.items():
         spelt |= {((cell.grid, cell.row), nfc(filling.text)), (cell.lemma, nfc(filling.text))}
-    rows: dict[tuple[int, int], list[Entry]] = {}
+    rows: dict[tuple[int, int], list[Recorded]] = {}
     for cell in sorted([*sheet.cells, *sheet.evidence], key=lambda cell: (cell.grid, cell.row, cell.column or 0)):
         text = nfc(cell.raw.form.strip().removeprefix("'")) if cell.state == "given" else ""
         if cell in guesses:
@@ -129,9 +130,8 @@ def _add_record(sheet: Sheet, guesses: Fillings, texts: list[dict[Position, str]
     for index in {grid for grid, _ in rows}:
         grid = sheet.grids[index]
         used = {column for row in grid.rows for column, text in enumerate(row) if text}
-        used |= {column for _, column in grid.covered} | {
-            cell.column or 0 for cell in sheet.cells if cell.grid == index
-        }
+        used.update(column for _, column in grid.covered)
+        used.update(cell.column or 0 for cell in sheet.cells if cell.grid == index)
         end = max(used) + 1
         first = sheet.provenance.record_columns.get(index, end)
         first = end if first in used else first
@@ -140,8 +140,9 @@ def _add_record(sheet: Sheet, guesses: Fillings, texts: list[dict[Position, str]
         if header is not None:
             texts[index][header, first] = RECORD_HEADING
         for (own, row), entries in rows.items():
-            for more, text in enumerate(format_record(entries) if own == index else []):
-                texts[index][row, max(end, first + 1) + more - 1 if more else first] = text
+            if own == index:
+                columns = chain([first], count(max(end, first + 1)))
+                texts[index].update(((row, next(columns)), text) for text in format_record(entries))
 
 
 def _edits(sheet: Sheet, texts: list[dict[Position, str]], guesses: Fillings) -> list[dict[Position, Edit]]:

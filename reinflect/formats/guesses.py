@@ -14,7 +14,7 @@ from reinflect.formats.cells import Cell
 from reinflect.formats.grids import Grid, unescaped
 from reinflect.formats.side_file import (
     COLOURS,
-    Entry,
+    Recorded,
     commented_guess,
     lists_beside,
     read_list,
@@ -25,7 +25,7 @@ from reinflect.formats.text import file_name, is_workbook
 
 log = logging.getLogger(__name__)
 
-Place = Cell | Entry
+Place = Cell | Recorded
 Clue = Callable[[Place], Hashable]
 
 
@@ -46,7 +46,7 @@ def _slot(place: Place) -> Hashable:
 
 
 def _text(place: Place) -> str:
-    return nfc(place.form if isinstance(place, Entry) else unescaped(place.raw.form.strip()))
+    return nfc(place.form if isinstance(place, Recorded) else unescaped(place.raw.form.strip()))
 
 
 def _key(place: Place, clues: Sequence[Clue]) -> Hashable:
@@ -64,7 +64,7 @@ class Provenance:
 
     def __init__(self, path: str | Path, grids: list[Grid], encoding: str) -> None:
         self._name, self._grids = file_name(path), grids
-        self._recorded: list[Entry] = []
+        self._recorded: list[Recorded] = []
         self.record_columns: dict[int, int] = {}  # by grid
         for index, grid in enumerate(grids):
             entries, column = take_records(self._name, grid, index)
@@ -72,7 +72,7 @@ class Provenance:
             if column is not None:
                 self.record_columns[index] = column
         self.lists: list[Path] = []
-        self._listed: list[Entry] = []
+        self._listed: list[Recorded] = []
         for side in lists_beside(path):
             entries, is_old = read_list(side, encoding)
             if self.record_columns or is_old or (side == side_path(path) and not is_workbook(path)):
@@ -122,9 +122,9 @@ class Provenance:
 
         return {cell for cell in cells if cell.state == "given" and is_guess(cell)}
 
-    def _joined_entries(self) -> tuple[list[Entry], list[Entry]]:
+    def _joined_entries(self) -> tuple[list[Recorded], list[Recorded]]:
         """The record with what the lists say of its entries, and the entries that only a list has."""
-        listed: dict[Hashable, list[Entry]] = {}
+        listed: dict[Hashable, list[Recorded]] = {}
         for entry in self._listed:
             listed.setdefault(_key(entry, _NAME), []).append(entry)
         recorded = []
@@ -144,7 +144,7 @@ class Provenance:
                 )
         return recorded, only_listed
 
-    def _disagreement(self, entry: Entry, cell: Cell) -> ReinflectError:
+    def _disagreement(self, entry: Recorded, cell: Cell) -> ReinflectError:
         address = self._grids[cell.grid].address(cell.row, cell.column or 0)
         slot = f"{entry.lemma} {entry.tags}".strip()
         return ReinflectError(
@@ -162,10 +162,10 @@ class _Finder:
         self._by_text: dict[str, list[Cell]] = {}
         for cell in cells:
             self._by_text.setdefault(_text(cell), []).append(cell)
-        self.found: dict[Cell, Entry] = {}
-        self.doubts: list[tuple[Entry, Cell]] = []
+        self.found: dict[Cell, Recorded] = {}
+        self.doubts: list[tuple[Recorded, Cell]] = []
 
-    def find_recorded(self, entries: list[Entry]) -> None:
+    def find_recorded(self, entries: list[Recorded]) -> None:
         replaced, moved = self._split(self._pair(entries, _UNMOVED), _UNMOVED)
         for clues in _RECORD_CLUES:
             moved = self._pair(moved, clues)
@@ -175,7 +175,7 @@ class _Finder:
         self._doubt(replaced, (_row, _slot))
         self._doubt(replaced, (_lemma, _slot))
 
-    def find_listed(self, entries: list[Entry]) -> None:
+    def find_listed(self, entries: list[Recorded]) -> None:
         """A list does not travel with the rows, and does not say which given cells were spelt like a guess."""
         entries = self._pair(self._pair(entries, _UNMOVED), (_lemma, _slot))
         replaced, moved = self._split(entries, (_lemma, _slot))
@@ -187,13 +187,13 @@ class _Finder:
         names = {clue(cell) for cell in self._cells for clue in (_lemma, _slot)} if moved else set()
         self._doubt([entry for entry in moved if not {_lemma(entry), _slot(entry)} & names], [])
 
-    def _split(self, entries: list[Entry], clues: Sequence[Clue]) -> tuple[list[Entry], list[Entry]]:
+    def _split(self, entries: list[Recorded], clues: Sequence[Clue]) -> tuple[list[Recorded], list[Recorded]]:
         """The entries whose cell is there and holds another text, and those whose cell is not there."""
         present = {_key(cell, clues) for cell in self._cells} if entries else set()
         replaced = [entry for entry in entries if _key(entry, clues) in present]
         return replaced, [entry for entry in entries if _key(entry, clues) not in present]
 
-    def _free_cells(self, entries: Sequence[Entry], clues: Sequence[Clue]) -> dict[Hashable, list[Cell]]:
+    def _free_cells(self, entries: Sequence[Recorded], clues: Sequence[Clue]) -> dict[Hashable, list[Cell]]:
         """The unpaired cells that hold the text of one of the entries, by their clues and their text."""
         free: dict[Hashable, list[Cell]] = {}
         for text in set(map(_text, entries)):
@@ -202,10 +202,10 @@ class _Finder:
                     free.setdefault(_key(cell, (*clues, _text)), []).append(cell)
         return free
 
-    def _pair(self, entries: list[Entry], clues: Sequence[Clue]) -> list[Entry]:
+    def _pair(self, entries: list[Recorded], clues: Sequence[Clue]) -> list[Recorded]:
         """Pair in order where it makes no difference which cell is whose. Returns the entries left over."""
         free = self._free_cells(entries, clues)
-        alike: dict[Hashable, list[Entry]] = {}
+        alike: dict[Hashable, list[Recorded]] = {}
         for entry in entries:
             alike.setdefault(_key(entry, (*clues, _text)), []).append(entry)
         paired = set()
@@ -216,7 +216,7 @@ class _Finder:
                 paired.update(group[: len(cells)])
         return [entry for entry in entries if entry not in paired]
 
-    def _doubt(self, entries: Sequence[Entry], clues: Sequence[Clue]) -> None:
+    def _doubt(self, entries: Sequence[Recorded], clues: Sequence[Clue]) -> None:
         """Note the cells that may be these guesses. Many words share a class, so that is no hint across words."""
         entries = [
             entry for entry in entries if entry.guessed and (_lemma in clues or entry.tags not in self._evidence)

@@ -17,7 +17,7 @@ from reinflect.formats.grids import Dialect, escaped
 from reinflect.formats.standards import WORD_CLASSES
 
 Key = TypeVar("Key")
-Table = list[list[str]]
+CsvRows = list[list[str]]
 """A header, which starts with the identifier, and its rows."""
 
 _VERSION = "2.3.3"  # of the standard
@@ -56,7 +56,7 @@ def write_paralex(
         write_text(folder / file, text, force)
 
 
-def _tables(rows: list[Row]) -> dict[str, Table]:
+def _tables(rows: list[Row]) -> dict[str, CsvRows]:
     forms = [row for row in rows if not evidence_column(row.tags)]
     if not forms:
         raise ReinflectError("There are no forms to write.")

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import Row, hyphenated
-from reinflect.formats.arrangements import find_lemmas, is_arranged, lemma_names, no_table
 from reinflect.formats.conllu import conllu_entries
 from reinflect.formats.grids import Grid, header_delimiter, parse_csv, unescaped
 from reinflect.formats.headings import EVIDENCE, FORM, LEMMA, TAGS, Cells, find_column, heading, named_role
@@ -21,13 +20,14 @@ from reinflect.formats.layout import (
     guess_layout,
     headed_layout,
 )
+from reinflect.formats.lines import View
+from reinflect.formats.recognising import find_lemmas, is_arranged, lemma_names, no_table
 from reinflect.formats.sheets import Sheet, make_sheet
 from reinflect.formats.side_file import is_record, lists_beside
 from reinflect.formats.standards import forms_files
-from reinflect.formats.tables import View
 from reinflect.formats.text import BOM, file_name, is_workbook, lines, suffix
 
-Line = tuple[int, list[str]]
+NumberedCells = tuple[int, list[str]]
 """A line's number and its cells."""
 
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[.,\s]\d{3})+")
@@ -37,7 +37,7 @@ _NEEDS_HEADER = (
 )
 
 
-def _split(text: Iterable[str]) -> Iterator[Line]:
+def _split(text: Iterable[str]) -> Iterator[NumberedCells]:
     for number, line in enumerate(text, 1):
         if (line := line.lstrip(BOM)) and not line.isspace():
             yield number, line.rstrip("\r\n").split("\t")
@@ -50,7 +50,7 @@ class TabFile:
     name: str
     header: list[str]
     layout: Layout
-    lines: Iterator[Line]
+    lines: Iterator[NumberedCells]
     first: int = 0  # the line of the first row
 
     def entries(self, trim: bool = True) -> Iterator[tuple[int, list[str], Row]]:
@@ -245,7 +245,7 @@ def _beside_rows(
                 yield f"{name}:{number}", row, "".join(cells[column : column + 1]).strip()
         return
     for cell in source.cells:
-        grid, layout = source.grids[cell.grid], source.readings[cell.grid].long
+        grid, layout = source.grids[cell.grid], source.arrangements[cell.grid].long
         if layout and (column := column_of(layout)) is not None:
             place, text = f"{name}:{grid.address(cell.row, column)}", unescaped(grid.text(cell.row, column).strip())
             yield from ((place, source.query(cell)._replace(form=form), text) for form in cell.forms or [""])

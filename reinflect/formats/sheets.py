@@ -12,14 +12,14 @@ from reinflect.core.evidence import label_tags, stem_tags
 from reinflect.core.rows import Row
 from reinflect.core.schema import part_of_speech
 from reinflect.core.tables import nfc
-from reinflect.formats.arrangements import no_table, read_table
 from reinflect.formats.cells import Cell as Cell
 from reinflect.formats.cells import CellReader, homonym_numbers
 from reinflect.formats.grids import Dialect, Grid, conversion
 from reinflect.formats.guesses import Provenance
 from reinflect.formats.headings import NO_LEMMA, Role, heading
+from reinflect.formats.lines import Arrangement, Part, View, with_feature
+from reinflect.formats.recognising import no_table, read_table
 from reinflect.formats.standards import read_standard
-from reinflect.formats.tables import Part, Reading, View, with_feature
 from reinflect.formats.text import file_name
 
 log = logging.getLogger(__name__)
@@ -43,19 +43,14 @@ class Sheet:
     dialect: Dialect | None  # None for a workbook
     encoding: str
     provenance: Provenance
-    readings: dict[int, Reading] = field(default_factory=dict)  # of the grids that hold tables
+    arrangements: dict[int, Arrangement] = field(default_factory=dict)  # of the grids that hold tables
     cells: list[Cell] = field(default_factory=list)  # of forms
     evidence: list[Cell] = field(default_factory=list)
 
     @property
-    def cited(self) -> bool:
-        """Whether every paradigm has a citation form."""
-        return all(cell.lemma for cell in self.cells)
-
-    @property
     def evidence_kinds(self) -> dict[str, Role]:
         """Whether each column of evidence holds a class, a gender, a stem or a root."""
-        return {name: kind for reading in self.readings.values() for name, kind in reading.kinds.items()}
+        return {name: kind for arrangement in self.arrangements.values() for name, kind in arrangement.kinds.items()}
 
     def address(self, cell: Cell, lemma: bool = False) -> str:
         """The address of a cell, or that of its lemma."""
@@ -90,14 +85,6 @@ class Sheet:
             found.setdefault(cell.table, (cell.forms[0], "" if cell.tags == fullest else cell.tags))
         return found
 
-    def evidence_of(self) -> dict[int, dict[str, str]]:
-        """The attested evidence of each table, by its column."""
-        found: dict[int, dict[str, str]] = {}
-        for cell in self.evidence:
-            if cell.state == "given":
-                found.setdefault(cell.table, {}).setdefault(cell.tags, cell.forms[0])
-        return found
-
     def evidence_by_table(self) -> list[tuple[int, Row]]:
         """The attested evidence as rows with the tags of `core.evidence`, each with its table."""
         kinds = self.evidence_kinds
@@ -112,19 +99,19 @@ class Sheet:
     def statements(self) -> list[dict[str, object]]:
         """What `describe` says, for programs."""
         return [
-            {"file": file_name(self.path), "sheet": self.grids[index].title, "layout": reading.layout}
-            | {role: [part.label or part.place for part in parts] for role, parts in _by_role(reading).items()}
-            for index, reading in self.readings.items()
+            {"file": file_name(self.path), "sheet": self.grids[index].title, "layout": arrangement.layout}
+            | {role: [part.label or part.place for part in parts] for role, parts in _by_role(arrangement).items()}
+            for index, arrangement in self.arrangements.items()
         ]
 
     def describe(self) -> str:
         """How the sheet was read, for its author to check."""
         text = []
-        for index, reading in self.readings.items():
+        for index, arrangement in self.arrangements.items():
             title = self.grids[index].title
             where = f"the sheet {title!r} of {self.path}" if title else file_name(self.path)
-            text.append(f"Read {where} as {reading.layout}.")
-            for role, parts in _by_role(reading).items():
+            text.append(f"Read {where} as {arrangement.layout}.")
+            for role, parts in _by_role(arrangement).items():
                 if parts or role == "lemma":
                     text.append(f"  {role.capitalize()}: {_listed(parts) or 'none'}")
         if guesses := sum(cell.state == "guessed" for cell in [*self.cells, *self.evidence]):
@@ -153,8 +140,8 @@ class Sheet:
             log.warning(message)
 
 
-def _by_role(reading: Reading) -> dict[str, list[Part]]:
-    return {title: [part for part in reading.parts if part.role in roles] for title, roles in _STATED.items()}
+def _by_role(arrangement: Arrangement) -> dict[str, list[Part]]:
+    return {title: [part for part in arrangement.parts if part.role in roles] for title, roles in _STATED.items()}
 
 
 def _first(texts: Sequence[str]) -> str:
@@ -177,9 +164,9 @@ def make_sheet(
     sheet = Sheet(path, grids, dialect, encoding, Provenance(path, grids, encoding))
     for index, grid in enumerate(grids):
         view = View(name, grid, grid.rows)
-        if reading := read_standard(view, Path(path), lemma_column) or read_table(view, lemma_column, literal):
-            sheet.readings[index] = reading
-    if not sheet.readings and (rows := [row for grid in grids for row in grid.rows if any(map(str.strip, row))]):
+        if arrangement := read_standard(view, Path(path), lemma_column) or read_table(view, lemma_column, literal):
+            sheet.arrangements[index] = arrangement
+    if not sheet.arrangements and (rows := [row for grid in grids for row in grid.rows if any(map(str.strip, row))]):
         raise no_table(name, rows, lemma_column)
     _warn_of_unread(sheet, lemma_column)
     _add_cells(sheet, literal)
@@ -195,23 +182,18 @@ def make_sheet(
 
 
 def _warn_of_unread(sheet: Sheet, lemma_column: str | None) -> None:
-    name = file_name(sheet.path)
+    name, wanted = file_name(sheet.path), heading(lemma_column or NO_LEMMA)
     for index, grid in enumerate(sheet.grids):
         where = f"{name}: in the sheet {grid.title!r}, " if grid.title else f"{name}: "
-        if index not in sheet.readings:
+        if index not in sheet.arrangements:
             if grid.title and grid.rows:
                 log.warning(f"{name}: the sheet {grid.title!r} has no column headed 'lemma', so it is not read.")
             continue
-        for part in sheet.readings[index].parts:
+        for part in sheet.arrangements[index].parts:
             if part.doubt:
-                log.warning(
-                    f"{where}{part.place}{f' ({part.label})' if part.label else ''} {part.doubt}. It is not read."
-                )
-            if (
-                part.role == "lemma"
-                and part.label
-                and heading(lemma_column or NO_LEMMA) not in (NO_LEMMA, heading(part.label))
-            ):
+                column = f"{part.place} ({part.label})" if part.label else part.place
+                log.warning(f"{where}{column} {part.doubt}. It is not read.")
+            if part.role == "lemma" and wanted != NO_LEMMA and heading(part.label) not in ("", wanted):
                 log.warning(f"{where}no column is headed {lemma_column!r}, so {part.label!r} holds the lemmas.")
 
 
@@ -220,13 +202,17 @@ def _add_cells(sheet: Sheet, literal: bool) -> None:
     name = file_name(sheet.path)
     tables: dict[tuple[int, str, str, int], int] = {}
     lemmas: dict[int, set[str]] = {}
-    for index, reading in sheet.readings.items():
-        grid, lines = sheet.grids[index], reading.lines
+    for index, arrangement in sheet.arrangements.items():
+        grid, lines = sheet.grids[index], arrangement.lines
         lemmas[index] = {line.lemma for line in lines}
         title = grid.title.strip()
-        if not reading.long and title not in lemmas[index] and (len(sheet.readings) > 1 or part_of_speech(title)):
+        if (
+            not arrangement.long
+            and title not in lemmas[index]
+            and (len(sheet.arrangements) > 1 or part_of_speech(title))
+        ):
             lines = [with_feature(line, title) for line in lines]
-        homonyms, repeats = homonym_numbers(lines, long=reading.long is not None)
+        homonyms, repeats = homonym_numbers(lines, long=arrangement.long is not None)
         repeated = {lines[repeat].lemma for repeat in repeats}
         if len(repeated) > 2 and 2 * len(repeated) > len(lemmas[index]):
             line = lines[repeats[0]]
@@ -236,12 +222,11 @@ def _add_cells(sheet: Sheet, literal: bool) -> None:
                 "every row, or for homonyms head it 'gloss'."
             )
         # Sheets of mostly the same lemmas, such as a sheet for each tense, hold parts of the same paradigms.
-        home = next(
-            (other for other in lemmas if 2 * len(lemmas[other] & lemmas[index] - {""}) > len(lemmas[index])), index
-        )
-        reader = CellReader(name, grid, index, reading, literal)
+        words = lemmas[index] - {""}
+        home = next((other for other in lemmas if 2 * len(lemmas[other] & words) > len(words)), index)
+        reader = CellReader(name, grid, index, arrangement, literal)
         for line, homonym in zip(lines, homonyms, strict=True):
             table = tables.setdefault((home, line.group, nfc(line.lemma.strip()), homonym), len(tables))
             sheet.cells += (reader.form(line, table, form) for form in line.forms)
             sheet.evidence += (reader.evidence(line, table, piece) for piece in line.evidence)
-        reading.lines = []  # the cells hold all that they did
+        arrangement.lines = []  # the cells hold all that they did

@@ -30,7 +30,7 @@ _HOW_TO_CONFIRM = "To confirm it, clear the cell's colour."
 _OUR_LINE = re.compile(rf"{_GUESS}.*|\d+% sure|or .*%\)|why: .*|{_FOUND}|{_HOW_TO_CONFIRM}")
 
 
-class Entry(NamedTuple):
+class Recorded(NamedTuple):
     """A cell as it was when we wrote the sheet. Given cells are recorded only to tell them from guesses spelt alike."""
 
     grid: int
@@ -48,9 +48,9 @@ def is_record(text: str) -> bool:
     return text == RECORD_HEADING or bool(_RECORD.match(text))
 
 
-def take_records(name: str, grid: Grid, index: int) -> tuple[list[Entry], int | None]:
+def take_records(name: str, grid: Grid, index: int) -> tuple[list[Recorded], int | None]:
     """Remove our record from a grid. Returns its entries and its column, if it had one."""
-    entries: list[Entry] = []
+    entries: list[Recorded] = []
     columns = set()
     for number, row in enumerate(grid.rows):
         joined = "".join(row)
@@ -66,7 +66,7 @@ def take_records(name: str, grid: Grid, index: int) -> tuple[list[Entry], int | 
     return entries, min(columns, default=None)
 
 
-def _parse_record(text: str, grid: int, row: int, source: str) -> Iterator[Entry]:
+def _parse_record(text: str, grid: int, row: int, source: str) -> Iterator[Recorded]:
     lemma = ""
     for part in filter(None, map(str.strip, text.split("|"))):
         if not (match := _ITEM.fullmatch(part)):
@@ -74,10 +74,10 @@ def _parse_record(text: str, grid: int, row: int, source: str) -> Iterator[Entry
                 f"{source}: {part!r} has no place in the record of guesses. Move it to another column."
             )
         lemma = lemma if match[2] is None else unquote(match[2])
-        yield Entry(grid, row, None, lemma, unquote(match[3]), unquote(match[4]), match[1] == "guessed", source)
+        yield Recorded(grid, row, None, lemma, unquote(match[3]), unquote(match[4]), match[1] == "guessed", source)
 
 
-def format_record(entries: Iterable[Entry]) -> list[str]:
+def format_record(entries: Iterable[Recorded]) -> list[str]:
     """The record of one row, in as few cells as hold it: `guessed for ver: 1sg = veo | guessed 2sg = ves`."""
     cells: list[str] = []
     previous = None
@@ -111,7 +111,7 @@ def lists_beside(path: str | Path) -> list[Path]:
     return [name for name in dict.fromkeys(names) if name.is_file()]
 
 
-def format_list(guesses: Iterable[tuple[Entry, Filling]], dialect: Dialect) -> str:
+def format_list(guesses: Iterable[tuple[Recorded, Filling]], dialect: Dialect) -> str:
     """The list of guesses, in the dialect of their sheet."""
     rows = [_LIST_HEADER]
     for entry, filling in guesses:
@@ -122,7 +122,7 @@ def format_list(guesses: Iterable[tuple[Entry, Filling]], dialect: Dialect) -> s
     return replace(dialect, literal=False).format([escaped(cell) for cell in row] for row in rows)
 
 
-def read_list(path: Path, encoding: str) -> tuple[list[Entry], bool]:
+def read_list(path: Path, encoding: str) -> tuple[list[Recorded], bool]:
     """The entries of a list, and whether version 0.2.0 wrote it, which named the list of every format `.csv`."""
     header, records = read_records(path, encoding)
     if not set(_LIST_HEADER[1:5]) <= set(header):
@@ -136,7 +136,7 @@ def read_list(path: Path, encoding: str) -> tuple[list[Entry], bool]:
         lemma, tags, form, remark = (record[name] for name in _LIST_HEADER[1:5])
         if form:
             guessed = remark.casefold().rstrip(".!") not in _YES
-            entries.append(Entry(0, row, column, lemma, tags, form, guessed, str(path), remark))
+            entries.append(Recorded(0, row, column, lemma, tags, form, guessed, str(path), remark))
     return entries, "reason" not in header
 
 

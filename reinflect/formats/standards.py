@@ -9,11 +9,11 @@ from typing import Any
 
 from reinflect.core.errors import ReinflectError
 from reinflect.core.schema import part_of_speech
-from reinflect.formats.arrangements import lemma_names
 from reinflect.formats.grids import read_records
 from reinflect.formats.headings import COUNT, EVIDENCE, TAGS, Role, find_column, heading, named_role
 from reinflect.formats.layout import Layout
-from reinflect.formats.tables import Field, Part, Reading, View, read_long, with_feature, with_word_class
+from reinflect.formats.lines import Arrangement, Field, Part, View, read_long, with_feature, with_word_class
+from reinflect.formats.recognising import lemma_names
 from reinflect.formats.text import lines
 
 WORD_CLASSES = {
@@ -129,7 +129,7 @@ def _package_of(forms: Path) -> Package:
     return Package({table: [path] for table, path in beside.items() if path != forms and path.is_file()})
 
 
-def read_standard(view: View, path: Path, lemma_column: str | None) -> Reading | None:
+def read_standard(view: View, path: Path, lemma_column: str | None) -> Arrangement | None:
     """The forms of a Paralex or CLDF table, or None if the grid is neither."""
     for at, header in view.filled(range(min(len(view.rows), _HEADER_DEPTH))):
         names = [heading(cell) for cell in header]
@@ -143,7 +143,7 @@ def read_standard(view: View, path: Path, lemma_column: str | None) -> Reading |
     return None
 
 
-def _read_paralex(view: View, at: int, names: list[str], package: Package, lemma_column: str | None) -> Reading:
+def _read_paralex(view: View, at: int, names: list[str], package: Package, lemma_column: str | None) -> Arrangement:
     def count(name: str) -> int:
         column = find_column(names, {name})
         texts = () if column is None else (row[column] for row in view.rows[at + 1 :] if len(row) > column)
@@ -152,22 +152,14 @@ def _read_paralex(view: View, at: int, names: list[str], package: Package, lemma
     is_spelt = "phon form" not in names or ("orth form" in names and 2 * count("orth form") >= count("phon form"))
     form, lexeme = names.index("orth form" if is_spelt else "phon form"), names.index("lexeme")
     lemma = find_column(names, lemma_names(lemma_column)) if lemma_column else None
-    layout = Layout(
-        lexeme if lemma is None else lemma,
-        form,
-        names.index("cell"),
-        len(names),
-        headed=True,
-        count=find_column(names, COUNT),
-    )
-    reading = read_long(view, at, layout)
+    layout = Layout(lexeme if lemma is None else lemma, form, names.index("cell"), len(names), headed=True)
+    arrangement = read_long(view, at, replace(layout, count=find_column(names, COUNT)))
     lexemes, cells = package.records("lexemes", "lexeme id"), package.records("cells", "cell id")
     tags = _cell_tags(cells)
-    columns = {
-        name: role for record in list(lexemes.values())[:1] for name in record if (role := named_role(name)) in EVIDENCE
-    }
+    headings = next(iter(lexemes.values()), {})
+    columns = {name: role for name in headings if (role := named_role(name)) and role in EVIDENCE}
     sounds: set[str] = set()
-    for index, line in enumerate(reading.lines):
+    for index, line in enumerate(arrangement.lines):
         [entry] = line.forms
         identifier, cell = (view.grid.text(entry.row, column).strip() for column in (lexeme, layout.tags))
         about, text = lexemes.get(identifier, {}), entry.text
@@ -177,15 +169,15 @@ def _read_paralex(view: View, at: int, names: list[str], package: Package, lemma
         )
         if not is_spelt and text.strip() not in _PLACEHOLDERS:
             sounds.update(text.split())
-        reading.lines[index] = line._replace(
-            lemma=about.get("label") or line.lemma if lemma is None else line.lemma,
+        arrangement.lines[index] = line._replace(
+            lemma=about["label"] if lemma is None and about.get("label") else line.lemma,
             forms=[entry._replace(tags=bundle)],
             evidence=line.evidence + [Field(entry.row, None, about[name], name) for name in columns if about.get(name)],
             group=identifier,
         )
-    reading.parts += (Part("the table of lexemes", name, role) for name, role in columns.items() if role)
-    kinds = reading.kinds | {name: role for name, role in columns.items() if role}
-    return replace(reading, layout="a Paralex table of forms", kinds=kinds, sounds=frozenset(sounds))
+    arrangement.parts += (Part("the table of lexemes", name, role) for name, role in columns.items())
+    kinds = arrangement.kinds | columns
+    return replace(arrangement, layout="a Paralex table of forms", kinds=kinds, sounds=frozenset(sounds))
 
 
 def _cell_tags(cells: Records) -> dict[str, str]:
@@ -195,7 +187,7 @@ def _cell_tags(cells: Records) -> dict[str, str]:
     return tags if all(tags.values()) and len(distinct) == len(cells) else {}
 
 
-def _read_cldf(view: View, at: int, names: list[str], package: Package, lemma_column: str | None) -> Reading:
+def _read_cldf(view: View, at: int, names: list[str], package: Package, lemma_column: str | None) -> Arrangement:
     """CLDF has a column for the meaning, which is the slot beside a column of lemmas, and else the word."""
     form, parameter, language = names.index("form"), names.index("parameter id"), find_column(names, {"language id"})
     own_names = lemma_names(lemma_column)
@@ -210,16 +202,14 @@ def _read_cldf(view: View, at: int, names: list[str], package: Package, lemma_co
         parameter if lemma is None else lemma, form, parameter if tags is None else tags, len(names), headed=True
     )
     roles: dict[int, Role] = {}
-    languages = (
-        set() if language is None else {view.grid.text(row, language).strip() for row in range(at + 1, len(view.rows))}
-    )
-    if language is not None and len(languages - {""}) > 1:
-        roles[language] = "word class"
-    reading = read_long(view, at, layout, roles)
+    rows = range(at + 1, len(view.rows))
+    if language is not None and len({view.grid.text(row, language).strip() for row in rows} - {""}) > 1:
+        roles[language] = "word class"  # which keeps the languages' tables apart
+    arrangement = read_long(view, at, layout, roles)
     parameters = {key: record["name"] for key, record in package.records("parameters", "id").items()}
     if tags is not None or not all(parameters.values()) or len(set(parameters.values())) < len(parameters):
         parameters = {}
-    for index, line in enumerate(reading.lines):
+    for index, line in enumerate(arrangement.lines):
         [entry] = line.forms
         slot = view.grid.text(entry.row, layout.tags).strip()
         bundle = parameters.get(slot, slot)
@@ -227,10 +217,14 @@ def _read_cldf(view: View, at: int, names: list[str], package: Package, lemma_co
         line = line._replace(forms=[entry._replace(tags=f"{bundle};{line.group}" if roles else bundle)])
         if not roles:
             line = with_feature(line, line.group)
-        reading.lines[index] = line._replace(lemma="", group=f"{line.group} {line.lemma}") if lemma is None else line
+        arrangement.lines[index] = (
+            line._replace(lemma="", group=f"{line.group} {line.lemma}") if lemma is None else line
+        )
     if lemma is None:
-        reading.parts = [part._replace(role="gloss") if part.role == "lemma" else part for part in reading.parts]
-    return replace(reading, layout="a CLDF table of forms")
+        arrangement.parts = [
+            part._replace(role="gloss") if part.role == "lemma" else part for part in arrangement.parts
+        ]
+    return replace(arrangement, layout="a CLDF table of forms")
 
 
 def spaced(form: str, sounds: Iterable[str]) -> str:

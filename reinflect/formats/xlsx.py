@@ -25,7 +25,7 @@ from reinflect.formats.grids import MAX_CELLS, Edit, Grid, Position, check_merge
 
 log = logging.getLogger(__name__)
 
-Parts = dict[str, bytes]
+Archive = dict[str, bytes]
 """The files inside a workbook, by name."""
 
 _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
@@ -47,7 +47,7 @@ _NOT_KEPT = {
 }
 
 
-def _unpacked(source: Path | io.BytesIO) -> Parts:
+def _unpacked(source: Path | io.BytesIO) -> Archive:
     """The parts of a workbook. A Strict one differs from the usual kind in its namespaces, which are replaced."""
     with zipfile.ZipFile(source) as archive:
         parts = {name: archive.read(name) for name in archive.namelist()}
@@ -57,14 +57,14 @@ def _unpacked(source: Path | io.BytesIO) -> Parts:
     }
 
 
-def _packed(parts: Parts, compression: int = zipfile.ZIP_STORED) -> io.BytesIO:
+def _packed(parts: Archive, compression: int = zipfile.ZIP_STORED) -> io.BytesIO:
     with zipfile.ZipFile(packed := io.BytesIO(), "w", compression) as archive:
         for name, part in parts.items():
             archive.writestr(name, part)
     return packed
 
 
-def _saved_cells(path: Path, parts: Parts) -> list[dict[Position, Any]]:
+def _saved_cells(path: Path, parts: Archive) -> list[dict[Position, Any]]:
     """The cells that each sheet stores, with the saved values of formulas. The last may be in row 1,048,576."""
     sheets: list[dict[Position, Any]] = []
     spanned = 0
@@ -187,7 +187,7 @@ def _with_saved_values(sheet: str, saved: Mapping[Position, Any]) -> str:
     return _UNSAVED.sub(restored, sheet)
 
 
-def _not_kept(parts: Parts) -> list[str]:
+def _not_kept(parts: Archive) -> list[str]:
     """What openpyxl leaves out when it saves these parts."""
     lost = []
     for name, part in parts.items():

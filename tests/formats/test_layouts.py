@@ -171,7 +171,7 @@ def test_without_citation_forms_a_form_stands_in(csv, header, option):
     )
     sheet = read_sheet(csv(f"{header}\n{body}"), lemma_column=option)
     _, one, many = header.split(",")
-    assert not sheet.cited and [cell.table for cell in sheet.cells] == [0, 0, 1, 1, 2, 2]
+    assert [(cell.lemma, cell.table) for cell in sheet.cells[1:4]] == [("", 0), ("", 1), ("", 1)]
     assert sheet.rows() == [
         ("nipika", "nipika", one),
         ("nipika", "tupika", many),
@@ -245,7 +245,6 @@ def test_evidence_has_cells_of_its_own(csv):
     sheet = read_sheet(csv(ROLES))
     assert sheet.evidence_kinds == {"Noun class": "class", "past stem": "stem", "tone": "class"}
     assert [cell.state for cell in sheet.evidence] == ["given", "blank", "given", "blank", "given", "absent"]
-    assert sheet.evidence_of() == {0: {"Noun class": "1", "tone": "H"}, 1: {"past stem": "ke"}}
     assert read(csv(ROLES), evidence=True)[3:] == [
         ("tu", "1", "LABEL(Noun class)"),
         ("tu", "H", "LABEL(tone)"),

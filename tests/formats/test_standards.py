@@ -57,7 +57,7 @@ def test_a_written_paralex_package_reads_back(tmp_path):
         "f1,walk,n.pl,walks",
         "f2,walk_2,v.pst,walked",
     ]
-    assert read_sheet(tmp_path / "out").evidence_of()[1] == {"inflection class": "weak"}
+    assert read_sheet(tmp_path / "out").evidence_by_table()[1] == (1, ("walk", "weak", "LABEL(inflection class)"))
     (tmp_path / "out/cells.csv").write_text("mine")
     with pytest.raises(ReinflectError, match=r"cells\.csv.*--force"):
         write_paralex(tmp_path / "out", ROWS[:1], "My verbs")

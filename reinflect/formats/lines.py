@@ -8,10 +8,10 @@ from typing import NamedTuple
 from reinflect.core.errors import ReinflectError
 from reinflect.core.schema import part_of_speech
 from reinflect.core.tags import features
-from reinflect.formats.columns import Column, column_roles, header_rows, padded, resembles
 from reinflect.formats.grids import MAX_CELLS, Grid, Position, column_letters, too_many_cells
 from reinflect.formats.headings import EVIDENCE, FORM, Cells, Role, heading, named_role
 from reinflect.formats.layout import SAMPLE, Layout, RowError
+from reinflect.formats.roles import Column, column_roles, header_rows, padded, resembles
 
 
 class Field(NamedTuple):
@@ -44,7 +44,7 @@ class Part(NamedTuple):
 
 
 @dataclass
-class Reading:
+class Arrangement:
     """How a grid was read, and what it holds."""
 
     layout: str
@@ -132,7 +132,7 @@ class _RowReader:
         )
 
 
-def read_long(view: View, at: int, layout: Layout, roles: Mapping[int, Role] | None = None) -> Reading:
+def read_long(view: View, at: int, layout: Layout, roles: Mapping[int, Role] | None = None) -> Arrangement:
     """A table with one form a row, under the header in row `at`, or -1. `roles` overrules what the header says."""
     header = padded(view.rows[at] if layout.headed else [], layout.width)
     fixed: dict[int | None, Role] = {layout.lemma: "lemma", layout.form: "slot", layout.tags: "slot"}
@@ -155,7 +155,7 @@ def read_long(view: View, at: int, layout: Layout, roles: Mapping[int, Role] | N
         lines.append(reader.line(number, cells, lemma, (number, layout.lemma), forms, word_class))
     unheaded = {layout.form: "forms", layout.tags: "tags", layout.source: "source tags"}
     named = [column._replace(label=column.label or unheaded.get(column.number, "")) for column in columns]
-    return Reading("a row for each form", view.parts(named), lines, layout, reader.kinds)
+    return Arrangement("a row for each form", view.parts(named), lines, layout, reader.kinds)
 
 
 def _role_beside_tags(label: str) -> Role:
@@ -164,7 +164,7 @@ def _role_beside_tags(label: str) -> Role:
     return "other" if role in (None, "slot", "feature") else role
 
 
-def read_wide(view: View, header: range, lemma: int | None, end: int | None = None) -> Reading:
+def read_wide(view: View, header: range, lemma: int | None, end: int | None = None) -> Arrangement:
     """A table with one column a slot, which ends before row `end`."""
     header_cells = [view.rows[number] for number in header]
     numbered = list(view.filled(range(header.stop, end or len(view.rows)), header_cells))
@@ -199,7 +199,7 @@ def read_wide(view: View, header: range, lemma: int | None, end: int | None = No
         lines.append(reader.line(number, row, word, word_at, forms))
     each = ["word" if lemma is None else "lemma", *(column.label for column in columns if column.role == "feature")]
     layout = f"a {'column' if view.turned else 'row'} for each {' and '.join(filter(None, each))}"
-    return Reading(layout, view.parts(columns), lines, kinds=reader.kinds)
+    return Arrangement(layout, view.parts(columns), lines, kinds=reader.kinds)
 
 
 def _holds_remarks(word: str, texts: Cells) -> bool:
@@ -230,7 +230,7 @@ def _slots(view: View, row: int, columns: Sequence[Column], has_features: bool) 
     return slots
 
 
-def read_stacked(view: View, at: int, lemma: int | None) -> Reading:
+def read_stacked(view: View, at: int, lemma: int | None) -> Arrangement:
     """Wide tables, one below another, each from its own header. Over the same lemmas, their titles are features."""
     headers = [header_rows(view.rows, at, lemma)]
     titled = _title_row(view, headers[0]) is not None
@@ -243,22 +243,22 @@ def read_stacked(view: View, at: int, lemma: int | None) -> Reading:
             headers.append(header)
     titles = [_title_row(view, header) if titled else None for header in headers]
     ends = [title or header.start for title, header in zip(titles[1:], headers[1:], strict=True)]
-    readings = [read_wide(view, header, lemma, end) for header, end in zip(headers, [*ends, None], strict=True)]
-    if len(readings) == 1:
-        return readings[0]
-    parts = [part for reading in readings for part in reading.parts]
-    if _cover_the_same_cells(readings):
-        for reading, title in zip(readings, titles, strict=True):
+    arrangements = [read_wide(view, header, lemma, end) for header, end in zip(headers, [*ends, None], strict=True)]
+    if len(arrangements) == 1:
+        return arrangements[0]
+    parts = [part for arrangement in arrangements for part in arrangement.parts]
+    if _cover_the_same_cells(arrangements):
+        for arrangement, title in zip(arrangements, titles, strict=True):
             if title is not None:
                 name = next(filter(None, map(str.strip, view.rows[title])))
-                reading.lines = [with_feature(line, name) for line in reading.lines]
+                arrangement.lines = [with_feature(line, name) for line in arrangement.lines]
                 parts.append(Part(f"row {title + 1}", name, "feature"))
     return replace(
-        readings[0],
-        layout=f"{len(readings)} tables, with {readings[0].layout}",
+        arrangements[0],
+        layout=f"{len(arrangements)} tables, with {arrangements[0].layout}",
         parts=list(dict.fromkeys(parts)),
-        lines=[line for reading in readings for line in reading.lines],
-        kinds={tags: kind for reading in readings for tags, kind in reading.kinds.items()},
+        lines=[line for arrangement in arrangements for line in arrangement.lines],
+        kinds={tags: kind for arrangement in arrangements for tags, kind in arrangement.kinds.items()},
     )
 
 
@@ -273,8 +273,8 @@ def _title_row(view: View, header: range) -> int | None:
     return number if len(set(map(str.strip, row)) - {""}) == 1 else None
 
 
-def _cover_the_same_cells(readings: Sequence[Reading]) -> bool:
-    cells = [(line.lemma, line.forms[0].tags) for reading in readings for line in reading.lines]
+def _cover_the_same_cells(arrangements: Sequence[Arrangement]) -> bool:
+    cells = [(line.lemma, line.forms[0].tags) for arrangement in arrangements for line in arrangement.lines]
     return 4 * len(set(cells)) < 3 * len(cells)
 
 

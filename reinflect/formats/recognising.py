@@ -5,7 +5,6 @@ from itertools import islice, zip_longest
 
 from reinflect.core.errors import ReinflectError, suggest
 from reinflect.formats.blocks import read_blocks
-from reinflect.formats.columns import resembles
 from reinflect.formats.headings import (
     LEMMA,
     LEMMA_STAND_INS,
@@ -25,7 +24,8 @@ from reinflect.formats.layout import (
     headed_layout,
     repeats_tags,
 )
-from reinflect.formats.tables import Reading, View, has_same_label, read_long, read_stacked, read_wide
+from reinflect.formats.lines import Arrangement, View, has_same_label, read_long, read_stacked, read_wide
+from reinflect.formats.roles import resembles
 
 _CLEARLY = 0.9  # the share of rows with tags that makes a file one form a row, without a closer look
 _TITLE_ROWS = 6  # the most filled rows above a header that does not say `lemma`
@@ -54,12 +54,12 @@ class _Sample:
         self.repeats = self.layout is not None and repeats_tags(body, self.layout)
 
 
-def read_table(view: View, lemma_column: str | None, literal: bool = False) -> Reading | None:
+def read_table(view: View, lemma_column: str | None, literal: bool = False) -> Arrangement | None:
     """What a grid holds, or None if it shows no table. `literal` rows are known to have one form each."""
     sample = _Sample(view)
     is_triples = literal and not find_lemmas(sample.rows, lemma_column)
-    if not is_triples and (reading := _read_arranged(view, sample, lemma_column)):
-        return reading
+    if not is_triples and (arrangement := _read_arranged(view, sample, lemma_column)):
+        return arrangement
     if sample.layout and (literal or sample.repeats or sample.bundles > 0.5):
         return read_long(view, sample.numbers[sample.start] - 1, sample.layout)
     return None
@@ -75,7 +75,7 @@ def find_lemmas(rows: Sequence[Cells], lemma_column: str | None) -> tuple[int, i
     return find_header(rows, lemma_names(lemma_column)) or find_header(rows)
 
 
-def _read_arranged(view: View, sample: _Sample, lemma_column: str | None) -> Reading | None:
+def _read_arranged(view: View, sample: _Sample, lemma_column: str | None) -> Arrangement | None:
     if sample.start == len(sample.rows):
         return None
     is_long = sample.bundles > _CLEARLY
@@ -98,7 +98,7 @@ def _lone_header(rows: Sequence[Cells], start: int) -> tuple[int, int] | None:
     return None
 
 
-def _read_headed(view: View, at: int, lemma: int) -> Reading:
+def _read_headed(view: View, at: int, lemma: int) -> Arrangement:
     header = view.rows[at]
     if layout := headed_layout(header, lemma):
         return read_long(view, at, layout)
@@ -110,7 +110,7 @@ def _read_headed(view: View, at: int, lemma: int) -> Reading:
     return read_stacked(view, at, lemma)
 
 
-def _read_unnamed(view: View, numbers: Sequence[int], rows: Sequence[Cells]) -> Reading | None:
+def _read_unnamed(view: View, numbers: Sequence[int], rows: Sequence[Cells]) -> Arrangement | None:
     """A table whose header, in one of these rows, does not say `lemma`."""
     widest = 1
     for index, at in enumerate(numbers):
@@ -174,7 +174,7 @@ def _words_head_columns(view: View, at: int, corner: int) -> bool:
     return 3 * above > forms and 3 * beside < above
 
 
-def _read_turned(view: View, at: int, corner: int) -> Reading:
+def _read_turned(view: View, at: int, corner: int) -> Arrangement:
     """A table with one column a lemma and one row a slot. The columns up to the first word label the rows."""
     words = view.rows[at]
     while corner + 2 < len(words) and (not words[corner + 1].strip() or named_role(words[corner + 1])):
