@@ -37,6 +37,10 @@ def _read_bands(view: View, bands: Sequence[Sequence[int]]) -> Arrangement | Non
     if not all(map(_are_paradigms, found)):
         return None
     lines = [line for lines in found for line in lines]
+    if headless := [position for reader in readers for position in reader.headless]:
+        raise ReinflectError(
+            f"{view.place(*headless[0])}: this block has no lemma. Write 'lemma' and the word above it."
+        )
     for line in lines:
         _refuse_repeats(view, line)
     if all(is_unimorph(form.tags.upper()) for line in lines for form in line.forms):
@@ -87,6 +91,7 @@ class _Band:
         self._blocks = max(self._firsts.values(), default=0)
         self._plain_labels = _plain_labels(self._rows)
         self.roles: dict[str, Role] = {}
+        self.headless: list[Position] = []  # rows of a block that stand above the first lemma
 
     def lines(self) -> Iterator[Line]:
         block: Line | None = None
@@ -108,6 +113,8 @@ class _Band:
             elif block and lemma is None:
                 labels = joined_labels([["", *level[1:]] for level in levels]) if levels else self._plain_labels
                 groups = self._add_row(block, number, row, labels, groups, corner)
+            elif lemma is None and self._firsts[row[0]] > 1 and any(row[1:]):
+                self.headless.append((number, self._columns[0]))
             follows_header = is_header
         if block and block.forms:
             yield block
@@ -119,8 +126,9 @@ class _Band:
         if heading(row[0]) in LEMMA and len(row) > 1 and row[1]:
             return number, self._columns[1]
         is_rare = self._firsts[row[0]] == 1 or 2 * self._firsts[row[0]] < self._blocks
-        stands_alone = not any(row[1:]) or self._next.get(number) in self._headers
-        if row[0] and is_rare and stands_alone and not _is_label(row[0]) and not self._corner_is_lemma:
+        is_head = self._next.get(number) in self._headers and not names_slot(row[0])
+        stands_alone = not any(row[1:]) and not names_slot(row[0]) and (self._blocks > 2 or not _is_label(row[0]))
+        if row[0] and is_rare and (is_head or stands_alone) and not self._corner_is_lemma:
             return number, self._columns[0]
         return None
 
@@ -168,8 +176,16 @@ def _is_label(text: str) -> bool:
 def _header_rows(rows: BandRows) -> set[int]:
     """The rows of column labels: those that are grammar, and the text that comes again most often."""
     tails = {number: tuple(row[1:]) for number, row in rows.items() if sum(map(bool, row[1:])) > 1}
-    counts = Counter(tail for tail in tails.values() if any(map(str.isalpha, "".join(tail))) and len(set(tail)) > 1)
-    most = max(counts.values(), default=0)
-    headers = {tail for tail, count in counts.items() if count == most > 1}
-    headers |= {tail for tail in set(tails.values()) if all(map(_is_label, filter(None, tail)))}
-    return {number for number, tail in tails.items() if tail in headers}
+    grammar = {number for number, tail in tails.items() if all(map(_is_label, filter(None, tail)))}
+    # Slots that are spelt alike also make a text come again, but their labels stand before other texts as well.
+    texts_after = Counter(first for first, _ in {(rows[number][0], tail) for number, tail in tails.items()})
+    places: dict[tuple[str, ...], list[int]] = {}
+    for number, tail in tails.items():
+        is_slot = rows[number][0] and texts_after[rows[number][0]] > 1
+        if not is_slot and len(set(tail)) > 1 and any(map(str.isalpha, "".join(tail))):
+            places.setdefault(tail, []).append(number)
+    most = max(map(len, places.values()), default=0)
+    repeated = [numbers for numbers in places.values() if len(numbers) == most > 1]
+    if grammar:
+        repeated = [numbers for numbers in repeated if all({one - 1, one + 1} & grammar for one in numbers)]
+    return grammar.union(*repeated)

@@ -70,11 +70,10 @@ def write_sheet(
         check_output(sheet, output, force)
     fillings = _as_written(sheet, fillings)
     guesses = {cell: filling for cell, filling in fillings.items() if filling.text and filling.confidence is not None}
-    is_triples = bool(sheet.dialect and sheet.dialect.literal) and suffix(output) != ".csv" and not is_workbook(output)
     texts: list[dict[Position, str]] = [dict.fromkeys(grid.emptied, "") for grid in sheet.grids]
     for cell, filling in fillings.items():
         texts[cell.grid][cell.row, cell.column or 0] = filling.text
-    if sheet.provenance.record_columns or (marks and not is_triples):
+    if sheet.provenance.record_columns or (marks and not _stays_triples(sheet, output)):
         _add_record(sheet, guesses, texts)
     if output and is_workbook(output):
         from reinflect.formats.workbooks import write_workbook
@@ -95,6 +94,14 @@ def write_sheet(
                 listed = listed.replace("→", "->")  # in the reasons
             with atomic(side_path(output), force) as side:
                 side.write_bytes(_encoded(listed, sheet))
+
+
+def _stays_triples(sheet: Sheet, output: str | Path | None) -> bool:
+    """Whether the output is tab-separated rows without a header, in which other tools expect no further column."""
+    if not (sheet.dialect and sheet.dialect.literal) or suffix(output) == ".csv" or is_workbook(output):
+        return False
+    layout = sheet.arrangements[0].long
+    return layout is not None and not layout.headed
 
 
 def _as_written(sheet: Sheet, fillings: Fillings) -> dict[Cell, Filling]:

@@ -177,7 +177,7 @@ def _words_head_columns(view: View, at: int, corner: int) -> bool:
 def _read_turned(view: View, at: int, corner: int) -> Arrangement:
     """A table with one column a lemma and one row a slot. The columns up to the first word label the rows."""
     words = view.rows[at]
-    while corner + 2 < len(words) and (not words[corner + 1].strip() or named_role(words[corner + 1])):
+    while corner + 2 < len(words) and _labels_rows(view, at, corner + 1):
         corner += 1
     top = at
     while top and _is_full(view.rows[top - 1], corner, words):
@@ -185,6 +185,13 @@ def _read_turned(view: View, at: int, corner: int) -> Arrangement:
     columns = [list(column) for column in zip_longest(*view.rows[top:], fillvalue="")]
     turned = View(view.name, view.grid, columns, turned=True, skipped=top)
     return read_wide(turned, range(corner + 1), at - top)
+
+
+def _labels_rows(view: View, at: int, column: int) -> bool:
+    """Whether a column has no word at its head, or one such as `person` that is not inflected below."""
+    word = view.rows[at][column].strip()
+    below = (row[column] for row in view.rows[at + 1 : at + _COMPARED] if column < len(row))
+    return not word or bool(named_role(word) and not any(len(text) > 2 and resembles(text, word) for text in below))
 
 
 def _is_full(row: Cells, corner: int, words: Cells) -> bool:

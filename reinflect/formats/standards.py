@@ -135,7 +135,7 @@ def read_standard(view: View, path: Path, lemma_column: str | None) -> Arrangeme
         names = [heading(cell) for cell in header]
         if {"lexeme", "cell"} <= set(names) and {"orth form", "phon form"} & set(names):
             return _read_paralex(view, at, names, _package_of(path), lemma_column)
-        if "id" in names and path.suffix:
+        if {"language id", "parameter id"} & set(names):
             package = _package_of(path)
             names = [package.headings.get(name, name) for name in names]
             if {"form", "parameter id"} <= set(names):

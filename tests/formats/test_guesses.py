@@ -99,6 +99,14 @@ def test_a_list_keeps_the_encoding_of_its_sheet(folder):
     assert "néa,,50%,,like tu -> tua" in Path("out.guesses.csv").read_text("cp1252")
 
 
+def test_tab_separated_rows_get_a_record_only_under_a_header(folder):
+    for header, width in [("", 3), ("lemma\tform\ttags\n", 4)]:
+        Path("in.tsv").write_text(f"{header}nori\t\tV;1\n")
+        complete("in.tsv", "out.tsv")
+        assert Path("out.tsv").read_text().splitlines()[-1].count("\t") + 1 == width
+        assert read("out.tsv", attested=True) == []
+
+
 def test_each_format_has_its_own_list(folder):
     complete("in.csv", "f.csv")
     save("other.csv", [["lemma", "1sg"], ["pika", ""]])

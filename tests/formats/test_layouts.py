@@ -231,6 +231,23 @@ def test_labels_show_the_layout_where_forms_are_unlike_their_lemmas(csv, text):
     assert ("qāla", "ʾaqūlu", "1sg") in read(csv(text))
 
 
+@pytest.mark.parametrize("header", ["sg,pl", "Einzahl,Mehrzahl"])
+def test_slots_spelt_alike_are_no_header(csv, header):
+    blocks = "".join(f"{w}a,{header}\nWer,{w}a,{w}ae\nO,{w}a,{w}ae\nWen,{w}am,{w}as\n" for w in ("ros", "port"))
+    assert [row.form for row in read(csv(blocks))][:6] == ["rosa", "rosae", "rosa", "rosae", "rosam", "rosas"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "lemma,case,note,cat\nsg,case,note,cat\npl,cases,notes,cats\n",
+        "case\nsg,case\npl,cases\nnote\nsg,note\npl,notes\ncat\nsg,cat\npl,cats\n",
+    ],
+)
+def test_words_that_could_head_a_column_are_lemmas_too(csv, text):
+    assert {row.form for row in read(csv(text)) if row.tags == "PL"} == {"cases", "notes", "cats"}
+
+
 def test_a_gender_is_a_feature_where_each_lemma_has_a_row_for_each(csv):
     rows = "".join(f"{stem}o,MASC,{stem}os\n{stem}o,FEM,{stem}as\n" for stem in ("alt", "baj", "roj"))
     assert read(csv("lemma,gender,PL\n" + rows))[1] == ("alto", "altas", "FEM;PL")
