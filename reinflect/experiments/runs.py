@@ -23,7 +23,7 @@ from reinflect.core.tags import features
 from reinflect.evaluation.matching import match
 from reinflect.evaluation.official import DEFAULT
 from reinflect.evaluation.pairs import pair_accuracy
-from reinflect.evaluation.scores import Scores
+from reinflect.evaluation.scores import PairScores, Scores
 from reinflect.evaluation.scoring import SCORER_VERSION, evaluate, mistakes
 from reinflect.experiments import folders, results
 from reinflect.experiments.names import safe_part, system_folder
@@ -168,22 +168,7 @@ def _execute(run: Run, data: TaskData, identity: Identity, progress: Progress) -
     predictions = _predict(model, data.asked, data.test_known)
     predicted = time.perf_counter()
 
-    def scored(gold: Sequence[Row], guesses: Sequence[Row], known: Sequence[Row], rules: str = "") -> Scores:
-        if task.kind == "hyphenation":
-            return evaluate(gold, guesses, rules=rules, hyphenation=True)
-        return evaluate(gold, [*guesses, *known], rules=rules, train=own_rows, given=known, counts=data.counts)
-
-    dev = test = official = pairs = None
-    if data.dev:
-        dev = scored(data.dev, _predict(model, data.dev, data.dev_known), data.dev_known)
-    if data.has_gold:
-        test = scored(data.test, predictions, data.test_known)
-        if task.rules:
-            official = scored(data.test, predictions, data.test_known, task.rules)
-        # Judging pairs shows the system test forms, unmarked, so it comes after every prediction.
-        if task.pair_accuracy and isinstance(system, PairScorer):
-            pairs = pair_accuracy(system, dataset, data.test, data.test_known) or None
-
+    scores = _score(task, data, model, own_rows, predictions)
     details = dict(facts(system).details)
     result = Result(
         format=results.FORMAT,
@@ -219,10 +204,10 @@ def _execute(run: Run, data: TaskData, identity: Identity, progress: Progress) -
         ),
         hardware=hardware.describe(),
         unseen_features=_unseen_features(dataset, data.asked),
-        test=test,
-        official=official,
-        dev=dev,
-        pairs=pairs,
+        test=scores.test,
+        official=scores.official,
+        dev=scores.dev,
+        pairs=scores.pairs,
         details=details,
     )
     wrong = mistakes(match(data.test, predictions, DEFAULT)) if data.has_gold else []
@@ -236,6 +221,31 @@ def _predict(model: Model, rows: Sequence[Row], known: Sequence[Row]) -> list[Ro
     guesses = model.predict(items, known)
     forms = {(item.lemma, item.tags): ranked[0].form for item, ranked in zip(items, guesses, strict=True)}
     return [Row(row.lemma, forms[row.lemma, row.tags], row.tags) for row in rows]
+
+
+class _RunScores(NamedTuple):
+    dev: Scores | None = None
+    test: Scores | None = None
+    official: Scores | None = None
+    pairs: PairScores | None = None
+
+
+def _score(task: Task, data: TaskData, model: Model, train: Sequence[Row], predictions: Sequence[Row]) -> _RunScores:
+    def scored(gold: Sequence[Row], guesses: Sequence[Row], known: Sequence[Row], rules: str = "") -> Scores:
+        if task.kind == "hyphenation":
+            return evaluate(gold, guesses, rules=rules, hyphenation=True)
+        return evaluate(gold, [*guesses, *known], rules=rules, train=train, given=known, counts=data.counts)
+
+    dev = scored(data.dev, _predict(model, data.dev, data.dev_known), data.dev_known) if data.dev else None
+    if not data.has_gold:
+        return _RunScores(dev)
+    test = scored(data.test, predictions, data.test_known)
+    official = scored(data.test, predictions, data.test_known, task.rules) if task.rules else None
+    pairs = None
+    # Judging pairs shows the system test forms, unmarked, so it comes after every prediction.
+    if task.pair_accuracy and isinstance(model.system, PairScorer):
+        pairs = pair_accuracy(model.system, data.dataset, data.test, data.test_known) or None
+    return _RunScores(dev, test, official, pairs)
 
 
 def _unseen_features(dataset: Dataset, test: Sequence[Row]) -> dict[str, int]:
