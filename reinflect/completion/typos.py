@@ -8,7 +8,7 @@ from dataclasses import replace
 from threading import Event
 from typing import NamedTuple
 
-from reinflect.checks.entries import Entry, Finding
+from reinflect.checks.entries import Finding, PlacedRow
 from reinflect.completion.guessing import trained, with_defaults
 from reinflect.core.errors import ReinflectError
 from reinflect.core.evidence import labels_by_lemma, with_labels, without_labels
@@ -30,7 +30,7 @@ class Doubt(NamedTuple):
 
 
 def likely_typos(
-    entries: Sequence[Entry], options: Options, evidence: Iterable[Row] = (), system: str = DEFAULT_SYSTEM
+    entries: Sequence[PlacedRow], options: Options, evidence: Iterable[Row] = (), system: str = DEFAULT_SYSTEM
 ) -> list[Finding]:
     """The forms for which the model would write something else, least likely first. `evidence` may hold labels."""
     labels = labels_by_lemma(evidence)

@@ -13,6 +13,8 @@ from reinflect.rules.alignment import shared_start
 Edits = tuple[tuple[str, str], ...]
 """The old and the new letters before, between and after the pieces that two words share."""
 
+_COPY = "\0"  # stands for the whole word in the new letters, so that reduplications are alike
+
 
 class Precedent(NamedTuple):
     """An attested word, and the form made from it."""
@@ -38,7 +40,8 @@ def _edits_from_left(word: str, form: str) -> Edits:
     found = []
     in_word = in_form = 0
     for block in Indel.opcodes(word, form).as_matching_blocks():  # the last block is empty, and stands at the end
-        found.append((word[in_word : block.a], form[in_form : block.b]))
+        old, new = word[in_word : block.a], form[in_form : block.b]
+        found.append((old, new.replace(word, _COPY) if len(word) > 2 else new))
         in_word, in_form = block.a + block.size, block.b + block.size
     return tuple(found)
 

@@ -67,3 +67,4 @@ def test_precedents_share_the_change_and_the_longest_ending():
     assert list(map(str, precedents.of("pensar", "pienso"))) == ["cerrar → cierro"]
     assert precedents.of("ir", "voy") == ()
     assert edits("amua", "anaamua") == edits("soma", "anasoma")
+    assert edits("buku", "buku-buku") == edits("anak", "anak-anak")
