@@ -1,12 +1,15 @@
 """`reinflect hyphenate`."""
 
+import logging
 import sys
 from typing import Annotated
 
 import typer
 
 from reinflect.cli.common import Encoding
-from reinflect.cli.model_options import ModelArgument, check_text
+from reinflect.cli.model_options import ModelArgument, SystemOption, check_text
+
+log = logging.getLogger(__name__)
 
 
 def hyphenate(
@@ -24,19 +27,25 @@ def hyphenate(
     overrides: Annotated[
         str | None, typer.Option(metavar="FILE", help="A list of hy-phen-at-ed words that win over the model's own.")
     ] = None,
+    system: SystemOption = None,
     encoding: Encoding = "utf-8",
 ) -> None:
-    """Split words or running text into syllables. Punctuation, digits, spaces and existing hyphens stay as they are."""
+    """Split words or running text into syllables. Addresses, file names, markup and placeholders stay as they are."""
     from reinflect.api.loading import load
     from reinflect.core.batches import batches
     from reinflect.formats.reading import read_words
     from reinflect.formats.text import lines
 
     check_text(*words or [])
-    loaded = load(model, overrides=read_words(overrides, encoding) if overrides else ())
+    loaded = load(model, overrides=read_words(overrides, encoding) if overrides else (), system=system)
     mark = "\N{SOFT HYPHEN}" if mark == "soft" else mark
     reading = not words or words == ["-"]
     texts = (line.rstrip("\r\n") for line in lines("-", encoding)) if reading else words or ()
     loaded.hyphenate_many([], margins=margins)  # a model that cannot hyphenate says so before any input is awaited
     for batch in batches(texts, 1 if reading and sys.stdin.isatty() else None):
-        print("\n".join(map(mark.join, loaded.hyphenate_many(batch, margins=margins))), flush=True)
+        if reading and not all(map(str.isalpha, batch)):  # a tag or a block of code may run over several lines
+            batch = ["\n".join(batch)]
+        split = loaded.hyphenate_many(batch, margins=margins)
+        print("\n".join(map(mark.join, split)), flush=True)
+        for error in dict.fromkeys(pieces.error for pieces in split if pieces.error):
+            log.warning("%s It is left whole.", error)
