@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from html import escape
+from shutil import get_terminal_size
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from reinflect.api.slots import Slots
@@ -12,7 +13,10 @@ from reinflect.grammar.words import Source
 from reinflect.system import Guess
 
 if TYPE_CHECKING:
+    from reinflect.grammar.layout import Grid
     from reinflect.rules.precedents import Precedent
+
+_NOTEBOOK_COLUMNS = 5
 
 
 @dataclass(slots=True, unsafe_hash=True)  # a frozen one takes four times as long to make
@@ -78,12 +82,17 @@ class Readings(list[Analysis]):
 
 
 class Table(Mapping[str, Answer]):
-    """A lemma's answers by slot. It takes tags in any order or case, and renders as text and as HTML."""
+    """A lemma's answers by slot. It takes tags in any order or case.
 
-    def __init__(self, lemma: str, answers: Sequence[Answer], slots: Slots) -> None:
+    `str()` lists the slots, a line each. A Python prompt and a notebook show the table as a grammar book would.
+    """
+
+    def __init__(
+        self, lemma: str, answers: Sequence[Answer], slots: Slots, headings: Mapping[str, str] | None = None
+    ) -> None:
         self.lemma = lemma
         self._answers = {answer.tags: answer for answer in answers}
-        self._slots = slots
+        self._slots, self._headings = slots, headings or {}
 
     def __getitem__(self, tags: str) -> Answer:
         try:
@@ -97,25 +106,69 @@ class Table(Mapping[str, Answer]):
     def __len__(self) -> int:
         return len(self._answers)
 
-    def _cells(self) -> list[tuple[str, ...]]:
-        return [
-            ("slot", "form", "confidence", "source"),
-            *(
-                (tags, " / ".join([answer.form or "—", *answer.variants]), f"{answer.confidence:.2f}", answer.source)
-                for tags, answer in self._answers.items()
-            ),
-        ]
+    def __str__(self) -> str:
+        rows = [(tags, _forms(own), f"{own.confidence:.2f}", own.source) for tags, own in self._answers.items()]
+        return aligned([("slot", "form", "confidence", "source"), *rows], left=None)
 
     def __repr__(self) -> str:
-        return aligned(self._cells(), left=None)
+        return self.grid(get_terminal_size().columns)
+
+    def grid(self, width: int = 80) -> str:
+        """Persons by tenses, or cases by number. Columns that do not fit in `width` go on in a block below."""
+        blocks = [self.lemma]
+        for grid in self._grids():
+            start = 0
+            while start < len(grid.columns):
+                end = start + 1
+                while end < len(grid.columns) and _width(self._text(grid.part(start, end + 1))) <= width:
+                    end += 1
+                blocks.append(self._text(grid.part(start, end)))
+                start = end
+        return "\n\n".join([*blocks, *self._legend()])
 
     def _repr_html_(self) -> str:
-        def row(cells: Sequence[str], tag: str) -> str:
-            inner = "".join(f'<{tag} dir="auto" style="text-align:left">{escape(cell)}</{tag}>' for cell in cells)
-            return f"<tr>{inner}</tr>"
+        def cell(text: str, tag: str) -> str:
+            return f'<{tag} dir="auto" style="text-align:left">{escape(text)}</{tag}>'
 
-        head, *body = self._cells()
-        return (
-            f"<table><caption>{escape(self.lemma)}</caption><thead>{row(head, 'th')}</thead>"
-            f"<tbody>{''.join(row(cells, 'td') for cells in body)}</tbody></table>"
-        )
+        tables = []
+        for grid in self._grids():
+            for start in range(0, len(grid.columns), _NOTEBOOK_COLUMNS):
+                head, *body = self._rows(grid.part(start, start + _NOTEBOOK_COLUMNS))
+                rows = [cell(heading, "th") + "".join(cell(form, "td") for form in forms) for heading, *forms in body]
+                caption = "" if tables else f"<caption>{escape(self.lemma)}</caption>"
+                tables.append(
+                    f"<table>{caption}<thead><tr>{''.join(cell(name, 'th') for name in head)}</tr></thead>"
+                    f"<tbody>{''.join(f'<tr>{row}</tr>' for row in rows)}</tbody></table>"
+                )
+        return "".join([*tables, *(f"<p>{escape(line)}</p>" for line in self._legend())])
+
+    def _grids(self) -> list["Grid"]:
+        from reinflect.grammar.layout import grids
+
+        return grids(self._answers, self._headings)
+
+    def _rows(self, grid: "Grid") -> list[list[str]]:
+        def shown(slot: str) -> str:
+            answer = self._answers[slot]
+            return _forms(answer) + (" ?" if _is_guess(answer) else "")
+
+        body = [[heading, *(shown(slot) if slot else "" for slot in slots)] for heading, slots in grid.rows.items()]
+        return [["", *grid.columns], *body]
+
+    def _text(self, grid: "Grid") -> str:
+        return aligned(self._rows(grid), left=None).lstrip("\n")
+
+    def _legend(self) -> list[str]:
+        return ["? marks a guess."] if any(map(_is_guess, self._answers.values())) else []
+
+
+def _forms(answer: Answer) -> str:
+    return " / ".join([answer.form or "—", *answer.variants])
+
+
+def _is_guess(answer: Answer) -> bool:
+    return bool(answer.form) and (answer.source == "network" or answer.confidence < 1)
+
+
+def _width(text: str) -> int:
+    return max(map(len, text.splitlines()))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice, product
+from typing import NamedTuple
 
 from reinflect.dictionary.words import part_of
 from reinflect.grammar.phrases import SEPARATOR
@@ -11,47 +12,66 @@ from reinflect.grammar.words import Reading, Request
 
 _MOST_PRONOUNS = 3
 _MOST_WORDS = 4  # of a phrase, that are tried as its verb or in their citation form
-_MOST_LEMMAS = 40
+_MOST_LEMMAS = 16
+_RARE = 0.1  # the weight of a compound whose first word is no noun or adjective
+
+
+class Candidate(NamedTuple):
+    """Lemmas of which the first that has the form is meant."""
+
+    pos: str
+    lemmas: list[str]
+    weight: float = 1
+    may_be_guessed: bool = False
 
 
 def without_pronouns(form: str, single: SingleWords) -> list[Reading]:
     """The readings of a verb with attached pronouns, as of the verb alone."""
-    rules, word = single.rules, form.lower()
-    for _ in range(_MOST_PRONOUNS):
-        (shorter,) = rewrite(rules.detach, word)
-        if shorter == word:
-            break
-        word = shorter
-        found = [
-            reading._replace(source="grammar")
-            for spelling in rewrite(rules.restore, word)
-            for reading in single.readings(spelling, "V")
-            if compiled(rules.hosts).search(reading.tags)
-        ]
-        if found:
-            return found
+    for side in single.rules.attached:
+        word = form.lower()
+        for _ in range(_MOST_PRONOUNS):
+            (shorter,) = rewrite(side.detach, word)
+            if shorter == word:
+                break
+            word = shorter
+            readings = (one for spelling in rewrite(side.restore, word) for one in single.readings(spelling, "V"))
+            if found := [one._replace(source="grammar") for one in readings if compiled(side.hosts).search(one.tags)]:
+                return found
     return []
 
 
-def candidates(form: str, single: SingleWords) -> list[Request]:
-    """The cells that might have this form."""
-    pieces, slots = SEPARATOR.split(form), single.rules.slots
-    lemmas = {"V": [], "N": [lemma for lemma in rewrite(single.rules.lemmas, form) if lemma != form]}
+def converted(form: str, pos: str, single: SingleWords) -> list[Reading]:
+    """The readings of a word that is used as another part of speech, as an adjective is as a noun."""
+    found = []
+    for lemma, weight in {one.lemma: one.weight for one in reversed(single.readings(form))}.items():
+        for tags in single.rules.conversions:
+            other = single.conversion(Request(lemma, tags)) if part_of(tags) == pos else None
+            if other and form.lower() in single.cell(other).forms:
+                found.append(Reading(cased(lemma, form), tags, weight))
+                break
+    return found
+
+
+def candidates(form: str, single: SingleWords) -> Iterator[Candidate]:
+    """The words that might have this form."""
+    pieces = SEPARATOR.split(form)
+    if lemmas := [lemma for lemma in rewrite(single.rules.lemmas, form) if lemma != form]:
+        yield from (Candidate(pos, lemmas, may_be_guessed=True) for pos in ("N", "ADJ"))
     if len(pieces) > 1:
-        lemmas["V"] += _verb_lemmas(pieces, single)
-        lemmas["N"] += _phrase_lemmas(pieces, single)
-    lemmas["ADJ"] = lemmas["N"]
-    return [Request(lemma, slot) for pos, own in lemmas.items() for lemma in dict.fromkeys(own) for slot in slots[pos]]
+        yield from _verbs(pieces, single)
+        lemmas = list(_phrase_lemmas(pieces, single))
+        for pos in ("N", "ADJ"):
+            yield Candidate(pos, lemmas, sum(reading.weight for reading in single.readings(pieces[0], pos)) or _RARE)
 
 
-def _verb_lemmas(pieces: list[str], single: SingleWords) -> Iterator[str]:
-    """The last word that can be a verb is tried first, since an auxiliary comes before it."""
+def _verbs(pieces: list[str], single: SingleWords) -> Iterator[Candidate]:
     citations = ["{}", *(series.citation for series in single.rules.reflexives)]
-    for place in reversed(range(0, len(pieces), 2)[:_MOST_WORDS]):
+    for place in range(0, len(pieces), 2)[:_MOST_WORDS]:
         readings = single.readings(pieces[place], "V") or without_pronouns(pieces[place], single)
         _, space, rest = "".join(pieces[place:]).partition(" ")
         for verb in dict.fromkeys(reading.lemma for reading in readings):
-            yield from (citation.format(verb) + space + rest for citation in citations)
+            weight = sum(reading.weight for reading in readings if reading.lemma == verb)
+            yield from (Candidate("V", [citation.format(verb) + space + rest], weight) for citation in citations)
 
 
 def _phrase_lemmas(pieces: list[str], single: SingleWords) -> Iterator[str]:

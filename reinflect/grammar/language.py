@@ -1,12 +1,13 @@
 """The one object through which a model applies its grammar."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 from reinflect.dictionary.words import part_of
 from reinflect.grammar import analysis, verbs
 from reinflect.grammar.phrases import SEPARATOR, NounPhrases
+from reinflect.grammar.rewriting import rewrite
 from reinflect.grammar.rules import Rules
 from reinflect.grammar.single import SingleWords, Unanswered, cased
 from reinflect.grammar.words import Cell, Reading, Request, Words
@@ -35,6 +36,12 @@ class Grammar:
             return True
         single = SingleWords(self.rules, words)
         return bool(single.class_of(request) or single.conversion(request) or single.feminine(request))
+
+    def derive(self, slot: str, attested: Callable[[str], str]) -> list[str]:
+        """A short cut for a derived slot of a plain word. `attested` gives the one form of a slot, or nothing."""
+        rule = self.rules.derived.get(slot)
+        base = attested(rule.base) if rule and (not rule.needs or attested(rule.needs)) else ""
+        return rewrite(rule.changes, base) if rule and base else []
 
     def inflect(self, requests: Sequence[Request], words: Words) -> list[Cell]:
         single = SingleWords(self.rules, words)
@@ -88,18 +95,43 @@ class Grammar:
         single = SingleWords(self.rules, words)
         if pos in ("", "V") and (found := analysis.without_pronouns(form, single)):
             return found
-        requests = [request for request in analysis.candidates(form, single) if pos in ("", part_of(request.slot))]
-        matches = [
-            (request, cell)
-            for request, cell in zip(requests, self.inflect(requests, words), strict=True)
-            if form.lower() in map(str.lower, cell.forms)
+        if pos and (found := analysis.converted(form, pos, single)):
+            return found
+        readings = [
+            reading
+            for candidate in analysis.candidates(form, single)
+            if pos in ("", candidate.pos)
+            for reading in self._confirmed(form, candidate, words)
         ]
         # `he regado` is a tense of `regar` before it is a phrase of `haber`.
-        fewest = min((len(SEPARATOR.findall(request.lemma)) for request, _ in matches), default=0)
-        readings: list[Reading] = []
-        for (lemma, slot, _), cell in matches:
-            if len(SEPARATOR.findall(lemma)) == fewest:
-                earlier = sum(reading.lemma == cased(lemma, form) for reading in readings)
-                weight = cell.confidence * _FURTHER_SLOT**earlier
-                readings.append(Reading(cased(lemma, form), slot, weight, cell.source))
-        return readings
+        fewest = min((reading.lemma.count(" ") for reading in readings if part_of(reading.tags) == "V"), default=0)
+        return [one for one in readings if part_of(one.tags) != "V" or one.lemma.count(" ") == fewest]
+
+    def _confirmed(self, form: str, candidate: analysis.Candidate, words: Words) -> list[Reading]:
+        """The slots in which the first fitting lemma gives the form back."""
+        slots, source = self.rules.slots[candidate.pos], words if candidate.may_be_guessed else _Listed(words)
+        for lemma in candidate.lemmas:
+            cells = self.inflect([Request(lemma, slot) for slot in slots], source)
+            found = [
+                (slot, cell)
+                for slot, cell in zip(slots, cells, strict=True)
+                if form.lower() in map(str.lower, cell.forms)
+            ]
+            if found:
+                return [
+                    Reading(
+                        cased(lemma, form), slot, candidate.weight * cell.confidence * _FURTHER_SLOT**place, cell.source
+                    )
+                    for place, (slot, cell) in enumerate(found)
+                ]
+        return []
+
+
+class _Listed:
+    """A model's words without its network."""
+
+    def __init__(self, words: Words) -> None:
+        self.entries, self.listed, self.readings = words.entries, words.listed, words.readings
+
+    def cells(self, requests: Sequence[Request]) -> list[Cell]:
+        return [Cell((), known=False)] * len(requests)

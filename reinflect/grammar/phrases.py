@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Literal, NamedTuple
 
-from reinflect.core.tags import features
 from reinflect.dictionary.words import part_of
 from reinflect.grammar.rewriting import rewrite
 from reinflect.grammar.single import SingleWords, cased, combined, compiled
@@ -184,6 +183,8 @@ class NounPhrases:
             if is_name or not word.isalpha() or self._is_function_word(word) or compiled(rules.invariable).match(rest):
                 return
             genders = single.genders(word)
+            if self._fits(rules.apart, word):
+                continue
             if adjective := self._adjective(word, gender):
                 yield _Part(place, cased(adjective.lemma, word), "adjective")
             elif genders and (self._fits(rules.agreeing, word) or self._names_people(pieces[head], word)):
@@ -202,9 +203,12 @@ class NounPhrases:
 
     def _adjective(self, word: str, gender: str) -> Reading | None:
         """The word as an adjective that agrees with the lemma of a noun of this gender."""
-        wanted = features(self._rules.adjectives[self._single.rules.slots["N"][0]].format(gender))
-        for reading in self._single.readings(word, "ADJ"):
-            if features(reading.tags) == wanted:
+        single = self._single
+        slot = self._rules.adjectives[single.rules.slots["N"][0]].format(gender)
+        # `gran` is a lemma too, but only `grande` has every form.
+        for reading in sorted(single.readings(word), key=lambda one: not self._fits(self._rules.leading, one.lemma)):
+            noun = single.conversion(Request(reading.lemma, slot)) if part_of(reading.tags) == "N" else None
+            if reading.tags == slot or (noun and single.cell(noun).forms[:1] == (word.lower(),)):
                 return reading
         return None
 

@@ -26,6 +26,14 @@ class Reflexive(NamedTuple):
     placements: Mapping[str, Changes]  # each makes the form out of `PRONOUN+FORM`
 
 
+class Attached(NamedTuple):
+    """Pronouns that are written together with a verb, on one side of it."""
+
+    detach: Changes  # takes one pronoun off
+    restore: Changes  # gives the spellings that the verb may have without its pronouns
+    hosts: Pattern  # the slots that take them
+
+
 class WordClass(NamedTuple):
     """Nouns that are known by their shape or by a list, such as acronyms and first names."""
 
@@ -46,6 +54,7 @@ class Phrases:
     links: Pattern = ""  # a word between agreeing adjectives
     invariable: Pattern = ""  # the start of words that never agree
     agreeing: Pattern = ""  # a noun that agrees with a head before it
+    apart: Pattern = ""  # a noun that does not, though it may name a person as the head does
     leading: Pattern = ""  # the lemma of an adjective that is usual before its noun
     shortened: Changes = ""  # of an adjective before its noun
     adjective_lemma: Changes = ""  # of an unknown word after the head, with no form if it is unlike an adjective
@@ -68,9 +77,7 @@ class Rules:
     feminine: Changes = ""  # of an unknown noun, with no form if it is unlike a person's
     conversions: Mapping[str, Sequence[str]] = field(default_factory=dict)  # tags: another part's slot, and its hint
     phrases: Phrases = field(default_factory=Phrases)
-    detach: Changes = ""  # takes one pronoun off a form
-    restore: Changes = ""  # gives the spellings that the verb may have without its pronouns
-    hosts: Pattern = ""  # the slots that take attached pronouns
+    attached: Sequence[Attached] = ()
     lemmas: Changes = ""  # gives the lemmas that a form outside the dictionary may have
     headings: Mapping[str, str] = field(default_factory=dict)  # the names of bundles in a table
 
@@ -79,6 +86,7 @@ class Rules:
         nested = {
             "derived": {slot: Derived(*rule) for slot, rule in stored.get("derived", {}).items()},
             "reflexives": [Reflexive(*series) for series in stored.get("reflexives", ())],
+            "attached": [Attached(*side) for side in stored.get("attached", ())],
             "classes": [WordClass(*kind) for kind in stored.get("classes", ())],
             "phrases": Phrases(**stored.get("phrases", {})),
         }

@@ -8,8 +8,9 @@ from functools import cache
 from reinflect.dictionary.words import part_of
 from reinflect.grammar.rewriting import rewrite
 from reinflect.grammar.rules import Derived, Pattern, Rules, WordClass
-from reinflect.grammar.words import Cell, Reading, Request, Words
+from reinflect.grammar.words import Cell, Reading, Request, Source, Words
 
+_TELLING_SOURCES: tuple[Source, ...] = ("network", "grammar", "given", "override")
 _FEMININE = "FEM"
 _LIKELY_PERSON = 0.85  # that an unknown noun with a person's ending names one
 
@@ -32,10 +33,10 @@ def combined(forms: Iterable[str], cells: Sequence[Cell]) -> Cell:
         if not cell.forms:
             return cell
     sources = [cell.source for cell in cells]
-    source = next((name for name in ("network", "grammar", "given", "override") if name in sources), sources[0])
+    source = next((name for name in _TELLING_SOURCES if name in sources), sources[0])
     confidence = math.prod(cell.confidence for cell in cells)
     note = next((cell.note for cell in cells if cell.note), "")
-    return Cell(tuple(dict.fromkeys(forms)), confidence, source, all(cell.known for cell in cells), note=note)  # type: ignore[arg-type]
+    return Cell(tuple(dict.fromkeys(forms)), confidence, source, all(cell.known for cell in cells), note=note)
 
 
 class SingleWords:
@@ -88,11 +89,7 @@ class SingleWords:
             other_gender = hint and kind.gender and hint != kind.gender
             if slot not in kind.forms or other_gender or not compiled(kind.shape).fullmatch(lemma):
                 continue
-            if kind.members:
-                belongs = f" {lemma.lower()} " in kind.members
-            else:
-                belongs = self._frequency(lemma) < kind.yields_to
-            if belongs:
+            if f" {lemma.lower()} " in kind.members or (not kind.members and self._frequency(lemma) < kind.yields_to):
                 return kind
         return None
 

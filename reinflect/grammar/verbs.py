@@ -4,6 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from reinflect.core.tags import features
+from reinflect.dictionary.words import part_of
 from reinflect.grammar.rewriting import rewrite
 from reinflect.grammar.rules import Reflexive, Rules
 from reinflect.grammar.single import SingleWords, cased, compiled
@@ -52,8 +53,9 @@ class Verbs:
         """An adjective after a reflexive verb describes the subject: `nos volvemos locos`."""
         first, space, others = rest.partition(" ")
         single = self._single
-        usual = single.words.entries(first.lower())[:1]
-        if not usual or usual[0].pos not in ("ADJ", "N") or not single.readings(first, "ADJ"):
-            return rest
-        plural = single.words.listed(Request(first, single.rules.phrases.complement))
-        return plural.forms[0] + space + others if plural and plural.forms else rest
+        request = Request(first, single.rules.phrases.complement)
+        usual = single.readings(first)[:1]
+        plural = single.words.listed(single.conversion(request) or request)
+        if plural and plural.forms and any(part_of(reading.tags) in ("ADJ", "N", "V") for reading in usual):
+            return plural.forms[0] + space + others
+        return rest

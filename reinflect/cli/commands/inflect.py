@@ -1,17 +1,26 @@
 """`reinflect inflect`."""
 
+import sys
 from typing import Annotated
 
 import typer
 
-from reinflect.cli.common import AsJson, Encoding, pairs
-from reinflect.cli.model_options import Language, ModelArgument, Overrides, check_text, print_json
+from reinflect.cli.common import AsJson, Encoding, LemmaColumn, pairs
+from reinflect.cli.model_options import (
+    Language,
+    ModelArgument,
+    Overrides,
+    SystemOption,
+    check_text,
+    print_json,
+    warn_if_unsure,
+)
 from reinflect.core.errors import ReinflectError
 
 
 def inflect(
     model: ModelArgument,
-    lemma: Annotated[str, typer.Argument(help="The dictionary form.")],
+    lemma: Annotated[str, typer.Argument(help="The dictionary form: a word, a compound or a phrase.")],
     tags: Annotated[str | None, typer.Argument(help="Features in any order or case, such as 'V;IND;PRS;1;SG'.")] = None,
     pos: Annotated[
         str, typer.Option(metavar="TAGS", help="The table's part of speech, alone or with more features: N, 'V;IND'.")
@@ -21,6 +30,8 @@ def inflect(
     ] = None,
     overrides: Overrides = None,
     language: Language = "",
+    system: SystemOption = None,
+    lemma_column: LemmaColumn = None,
     encoding: Encoding = "utf-8",
     as_json: AsJson = False,
 ) -> None:
@@ -31,10 +42,22 @@ def inflect(
     if pos and tags is not None:
         raise ReinflectError("--pos is for a whole table; give either it or TAGS.")
     known = pairs(given, "--given", "TAGS=FORM")
-    loaded = load(model, overrides=overrides or (), language=language, encoding=encoding)
-    if tags is not None:
-        answer = loaded.inflect(lemma, tags, given=known)
-        print_json(answer.to_json()) if as_json else print(answer)
-    else:
+    loaded = load(
+        model, overrides=overrides or (), language=language, system=system, encoding=encoding, lemma_column=lemma_column
+    )
+    if tags is None:
         table = loaded.table(lemma, pos, given=known)
-        print_json([answer.to_json() for answer in table.values()]) if as_json else print(table)
+        if as_json:
+            print_json([answer.to_json() for answer in table.values()])
+        else:
+            print(repr(table) if sys.stdout.isatty() else table)
+        warn_if_unsure(table.values())
+        return
+    answer = loaded.inflect(lemma, tags, given=known)
+    if as_json:
+        print_json(answer.to_json())
+    else:
+        print(answer)
+    warn_if_unsure([answer])
+    if sys.stdout.isatty() and not as_json and answer.like:
+        print(f"A guess, like {', '.join(map(str, answer.like))}.", file=sys.stderr)
