@@ -5,7 +5,8 @@ import logging
 from pathlib import Path
 
 from ready_models.build import PLANS, build
-from ready_models.measure import report
+from ready_models.measure import PEER_SECTIONS, SECTIONS, report
+from ready_models.suspects import suspects
 from reinflect.api.loading import READY
 from reinflect.core.errors import ReinflectError
 
@@ -20,8 +21,15 @@ def main() -> None:
     )
     measuring = commands.add_parser("measure", help="print the figures of docs/ready-models.md")
     measuring.add_argument("--part", choices=("dev", "test"), default="test", help="the side of the split to score")
-    measuring.add_argument("--peers", action="store_true", help="add verbecc and mlconjug3, installed in .venv-NAME")
-    for command in (building, measuring):
+    measuring.add_argument(
+        "--only",
+        nargs="+",
+        default=SECTIONS,
+        choices=SECTIONS + PEER_SECTIONS,
+        help="the figures to print; the last two install verbecc and mlconjug3 in the cache",
+    )
+    doubting = commands.add_parser("suspects", help="list likely errors of the sources")
+    for command in (building, measuring, doubting):
         command.add_argument("--language", choices=PLANS, help="one model alone")
         command.add_argument("--folder", type=Path, default=READY, help="where the model files are")
     options = parser.parse_args()
@@ -33,8 +41,11 @@ def main() -> None:
             if options.command == "build":
                 build(code, path, dict(text.partition("=")[::2] for text in options.set), options.keep)
                 print(f"{path}: {path.stat().st_size / 1e6:.1f} MB")
+            elif options.command == "suspects":
+                print(suspects(code, path))
             else:
-                print(report(code, path, options.part, options.peers))
+                for section in report(code, path, options.part, options.only):
+                    print(section, end="\n\n", flush=True)
     except ReinflectError as error:
         parser.exit(2, f"Error: {error}\n")
 

@@ -1,4 +1,4 @@
-"""Train a language's two networks, list their errors, and write the model file."""
+"""Train a language's two networks, make its dictionary, and write the model file."""
 
 import logging
 import tomllib
@@ -7,15 +7,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ready_models import romanian, spanish
-from ready_models.exceptions import common_parts, form_exceptions, syllable_exceptions
-from ready_models.lexicon import Lexicon
-from ready_models.sampling import inflection_rows, syllable_words
-from reinflect.api.extras import make_extras
+import reinflect
+from ready_models import frequencies, romanian, spanish
+from ready_models.lexicon import Entry, Lexicon
+from ready_models.sampling import common_words, inflection_rows, syllable_words
+from reinflect.api.contents import Contents
 from reinflect.api.loading import READY
+from reinflect.api.model import Model
 from reinflect.core.rows import Row, hyphenated
 from reinflect.neural.decoding.calibration import Calibration
-from reinflect.neural.system import Transducer
+from reinflect.neural.system import NeuralSystem
 from reinflect.system import Dataset, Kind, Options
 
 log = logging.getLogger(__name__)
@@ -29,10 +30,10 @@ class Plan(NamedTuple):
 
 PLANS = {
     "spa": Plan(
-        spanish.lexicon, {"V": 240_000, "N": 25_000, "ADJ": 25_000}, {"inflection": 22_000, "hyphenation": 3_000}
+        spanish.lexicon, {"V": 240_000, "N": 25_000, "ADJ": 25_000}, {"inflection": 22_000, "hyphenation": 4_000}
     ),
     "ron": Plan(
-        romanian.lexicon, {"V": 150_000, "N": 130_000, "ADJ": 45_000}, {"inflection": 30_000, "hyphenation": 6_000}
+        romanian.lexicon, {"V": 150_000, "N": 130_000, "ADJ": 45_000}, {"inflection": 30_000, "hyphenation": 7_000}
     ),
 }
 _WORDS = 250_000
@@ -52,30 +53,41 @@ _SETTINGS: dict[Kind, dict[str, str]] = {
 
 
 def build(code: str, path: Path, settings: Mapping[str, str], keep: Collection[Kind]) -> None:
-    """The networks named in `keep` stay as `path` holds them. The lists are always new."""
+    """The networks named in `keep` stay as `path` holds them. The dictionary and the grammar are always new."""
     plan = PLANS[code]
     lexicon = plan.lexicon()
-    kept = Transducer.load(path) if keep else Transducer()
+    kept = reinflect.load(path).system if keep else NeuralSystem()
     if "hyphenation" in keep:
         hyphenator = kept.hyphenator
     else:
         words = [hyphenated(word) for word in syllable_words(lexicon, _WORDS)]
         hyphenator = _train(code, "hyphenation", words, settings).hyphenator
-    model = kept if "inflection" in keep else _train(code, "inflection", inflection_rows(lexicon, plan.rows), settings)
-    model = replace(model, inflector=replace(model.inflector, calibration=_ALONE), hyphenator=hyphenator, known=[])
-    log.info("%s: listing the networks' errors", code)
+    system = kept if "inflection" in keep else _train(code, "inflection", inflection_rows(lexicon, plan.rows), settings)
+    inflector = replace(system.inflector, calibration=_ALONE)
+    system = replace(system, inflector=inflector, hyphenator=hyphenator, known=[], extras={})
     profile = replace(
         lexicon.profile,
-        exceptions=form_exceptions(lexicon, model),
-        syllables=syllable_exceptions(lexicon, model),
-        parts=common_parts(lexicon),
+        syllables=_missed_syllables(lexicon, system),
         card=tomllib.loads((READY / f"{code}.card.toml").read_text(encoding="utf-8")),
     )
-    rows = [row for entry in lexicon.entries for row in lexicon.rows(entry)]
-    replace(model, extras=make_extras(profile, rows)).save(path)
+    log.info("%s: making the dictionary", code)
+    with_dictionary(system, replace(lexicon, profile=profile), lexicon.entries).save(path, force=True)
 
 
-def _train(code: str, kind: Kind, rows: Sequence[Row], settings: Mapping[str, str]) -> Transducer:
+def with_dictionary(system: NeuralSystem, lexicon: Lexicon, entries: Sequence[Entry]) -> Model:
+    """The analysis of unknown words learns from the words that the network did."""
+    paradigms, shares = frequencies.count(lexicon, entries)
+    rows = [row for entry in lexicon.trained if not entry.echo for row in lexicon.learned_rows(entry)]
+    return Model(system, Contents.from_paradigms(lexicon.profile, paradigms, shares, rows))
+
+
+def _missed_syllables(lexicon: Lexicon, system: NeuralSystem) -> list[str]:
+    words = common_words(lexicon)
+    right = map(lexicon.hyphenate, words)
+    return [split for split, guess in zip(right, system.hyphenate(words), strict=True) if split != guess]
+
+
+def _train(code: str, kind: Kind, rows: Sequence[Row], settings: Mapping[str, str]) -> NeuralSystem:
     log.info("%s: training %s on %s rows", code, kind, f"{len(rows):,}")
     chosen = {**_SETTINGS[kind], "steps": str(PLANS[code].steps[kind]), **settings}
-    return Transducer.fit(Dataset(train=rows, kind=kind, language=code), Options(settings=chosen))
+    return NeuralSystem.fit(Dataset(train=rows, kind=kind, language=code), Options(settings=chosen))

@@ -1,14 +1,13 @@
 """What each language hands to the build: labelled tables, syllables and a profile."""
 
 import tomllib
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from reinflect.api.profile import Profile
-from reinflect.catalog.sources import Remote, fetch
 from reinflect.core.rows import Row
 
 Cells = dict[str, list[str]]
@@ -18,44 +17,58 @@ PERSONS = ("1;SG", "2;SG", "3;SG", "1;PL", "2;PL", "3;PL")
 
 
 class Entry(NamedTuple):
-    """One lemma's table. It may leave out the slots that the profile builds from others."""
+    """One word's table. It may leave out the slots that the profile builds, and those that no source settles."""
 
     lemma: str
-    part: str
+    pos: str
     cells: Cells
-    hint: str = ""  # a noun's gender
-    common: bool = False  # written out in `labels/`, so the model must have it right
+    gender: str = ""
+    common: bool = False  # written out in `labels/`, so that training favours it
+    echo: bool = False  # another word has the same forms and is their usual reading, as `madre` has for `padre`
+    also: Mapping[str, list[str]] = {}  # forms that are only analysed, as `gran` is
 
 
 @dataclass(frozen=True, kw_only=True)
 class Lexicon:
-    entries: list[Entry]
-    held_out: list[Entry] = field(default_factory=list)  # kept from the model, to measure it on
-    words: list[str]  # to draw the hyphenator's sample from
+    """The dictionary holds all three lists of words. The network is trained on the first alone."""
+
+    trained: list[Entry]
+    held_out: list[Entry]  # to measure the network on
+    added: list[Entry]  # feminines, words that do not inflect, and words known only from counted text
+    counts: Mapping[str, float]  # of each word in a billion
+    favoured: frozenset[tuple[str, str, str]] = frozenset()  # form, lemma and part of speech of the usual readings
     hyphenate: Callable[[str], str]  # labels a word as hy-phen-at-ed
+    words: list[str]  # to draw the hyphenator's sample from
     written: list[str]  # words outside the tables whose syllables the model must have right
     profile: Profile
 
+    @property
+    def entries(self) -> list[Entry]:
+        return [*self.trained, *self.held_out, *self.added]
+
     def is_learned(self, slot: str) -> bool:
         """Whether the network is asked for this slot itself."""
-        return self.profile.built.get(slot, ("", slot))[1] == slot
+        return self.profile.built.get(slot, ("", slot))[1] == slot and slot not in self.profile.grammar["derived"]
 
     def bare(self, slot: str, form: str) -> str:
         """The form without its slot's particle, as the network gives it."""
         return form.removeprefix(self.profile.built.get(slot, [""])[0])
 
-    def built(self, entry: Entry) -> Cells:
-        """The cells that the profile makes of the entry's own."""
-        return {
+    def table(self, entry: Entry) -> Cells:
+        """The entry's cells, with those that the profile makes of them."""
+        built = {
             slot: [prefix + self.bare(base, form) for form in entry.cells[base]]
             for slot, (prefix, base) in self.profile.built.items()
             if base in entry.cells
         }
+        return built | entry.cells
 
     def rows(self, entry: Entry) -> list[Row]:
-        """The entry's whole table."""
-        cells = self.built(entry) | entry.cells
-        return [Row(entry.lemma, form, slot) for slot, forms in cells.items() for form in forms]
+        return [Row(entry.lemma, form, slot) for slot, forms in self.table(entry).items() for form in forms]
+
+    def learned_rows(self, entry: Entry) -> list[Row]:
+        """Without those that the grammar derives."""
+        return [row for row in self.rows(entry) if row.tags not in self.profile.grammar["derived"]]
 
 
 @cache
@@ -78,9 +91,3 @@ def written_tables(text: str) -> dict[str, list[list[str]]]:
 def tense(template: str) -> list[str]:
     """The six slots of a tense, from a bundle with `{}` for person and number."""
     return [template.format(person) for person in PERSONS]
-
-
-def lexicon_files(code: str, name: str) -> list[Path]:
-    """The `.dict` and `.info` files of one of LanguageTool's lexicons."""
-    folder = f"languagetool-language-modules/{code}/src/main/resources/org/languagetool/resource/{code}"
-    return [fetch(Remote("Flipkart/languagetool", f"{folder}/{name}.{ending}")) for ending in ("dict", "info")]

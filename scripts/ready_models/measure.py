@@ -8,68 +8,125 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, process_time
 
 import reinflect
-from ready_models import peers
-from ready_models.build import PLANS
+from ready_models import peers, sources, treebanks
+from ready_models.build import PLANS, with_dictionary
 from ready_models.lexicon import Lexicon, tense
-from ready_models.references import freeling, task_rows
+from ready_models.references import freeling, phrases
 from reinflect.api.model import Model
-from reinflect.api.slots import part_of
 from reinflect.catalog.readers import comma_below
+from reinflect.core.files import cache_dir
 from reinflect.core.rows import Row
+from reinflect.dictionary.words import part_of
 
 Item = tuple[str, str]  # lemma and slot
+Gold = Mapping[Item, set[str]]
+SECTIONS = ("text", "phrases", "syllables", "tables", "forms")
+PEER_SECTIONS = ("peers", "verbecc")
 _ANALYSED = 500  # forms drawn for each row of the table
+_FREQUENT = 300  # verbs
 _PARTS = {"V": "verbs", "N": "nouns", "ADJ": "adjectives"}
 
 
-def report(code: str, path: Path, part: str, with_peers: bool) -> str:
-    model, lexicon = reinflect.load(path), PLANS[code].lexicon()
-    seen = {(entry.lemma, entry.part) for entry in lexicon.entries}
-    rows = freeling(part) if code == "spa" else task_rows("romanian/verbs", part)
-    rows += [row for entry in lexicon.held_out for row in lexicon.rows(entry)]
+def report(code: str, path: Path, part: str, sections: Sequence[str]) -> Iterator[str]:
+    model = reinflect.load(path)
+    entries = list(model.dictionary.paradigms())
+    sizes = (f"{len({entry.lemma for entry in entries if entry.pos == pos}):,} {name}" for pos, name in _PARTS.items())
+    yield f"## {code}, {part} part\n\n{path.stat().st_size / 1e6:.1f} MB; {', '.join(sizes)}"
+    verbs = [entry.lemma for entry in sorted(entries, key=lambda entry: -entry.frequency) if entry.pos == "V"]
+    if "text" in sections:
+        rows = ([name, _share(right)] for name, right in treebanks.outcomes(model, code))
+        yield _table(("Running text", "Tokens right"), rows)
+    if "phrases" in sections:
+        yield _table(("Model-labelled", "Right"), _phrases(model, code, part))
+    if "syllables" in sections:
+        yield _table(("Syllables", "Words right"), _syllables(model, code, part))
+    if "tables" in sections:
+        yield _table(("Whole table of a known verb", "Cells", "Milliseconds"), _table_times(model, verbs[:_FREQUENT]))
+    if "verbecc" in sections:
+        yield from _against_verbecc(model, code, verbs[:_FREQUENT])
+    if "forms" in sections or "peers" in sections:
+        yield from _against_references(model, code, part, sections)
+
+
+def _against_references(model: Model, code: str, part: str, sections: Sequence[str]) -> Iterator[str]:
+    """Unseen lemmas are answered by a model whose dictionary, like its network, has only the training words."""
+    lexicon = PLANS[code].lexicon()
+    seen = {(entry.lemma, entry.pos) for entry in lexicon.trained}
+    rows = freeling(part) if code == "spa" else sources.task_rows("romanian/verbs", part)
+    independent = _gold(rows)
+    rows += [row for entry in lexicon.held_out for row in lexicon.learned_rows(entry)]
+    unseen = [row for row in rows if (row.lemma, part_of(row.tags)) not in seen]
+    if "forms" in sections:
+        yield _table(("Forms right, as shipped", "All", "In the dictionary", "Not in it"), _forms(model, independent))
+        blind = with_dictionary(model.system, lexicon, lexicon.trained)
+        yield _table(("Forms of unseen lemmas", "Right"), _unseen_forms(blind, lexicon, _gold(unseen)))
+        yield _table(("Analysis of unseen lemmas", "Top 3", "First", "Top 3, one reading"), _analyses(blind, unseen))
+    if "peers" in sections:
+        head = ("Conjugator", "All", "In our dictionary", "Not in it", "Verbs failed", "Forms a second")
+        yield _table(head, _peers(model, code, independent))
+
+
+def _gold(rows: Iterable[Row]) -> Gold:
     gold: dict[Item, set[str]] = defaultdict(set)
     for lemma, form, slot in rows:
         gold[lemma, slot].add(form)
-    unseen = [row for row in rows if (row.lemma, part_of(row.tags)) not in seen]
-    tables = [
-        _table(("Forms right", "All", "Seen lemmas", "Unseen lemmas"), _forms(model, lexicon, gold, seen)),
-        _table(("Analysis of unseen lemmas", "Top 3", "First", "Top 3, one reading"), _analyses(model, unseen)),
-        _table(("Syllables", "Words right"), _syllables(model, code, part)),
-    ]
-    if with_peers:
-        head = ("Conjugator", "All", "Seen lemmas", "Unseen lemmas", "Verbs failed", "Forms a second")
-        tables.append(_table(head, _peers(model, code, gold, seen)))
-    exceptions = model.profile.exceptions
-    facts = (
-        f"{path.stat().st_size / 1e6:.1f} MB; {sum(map(len, exceptions.values())):,} exceptions in {len(exceptions):,} "
-        f"lemmas; {len(model.profile.syllables):,} syllable exceptions; trained on "
-        + ", ".join(f"{sum(own == key for _, own in seen):,} {name}" for key, name in _PARTS.items())
-    )
-    return "\n\n".join([f"## {code}, {part} part", facts, *tables]) + "\n"
+    return dict(gold)
 
 
-def _forms(model: Model, lexicon: Lexicon, gold: Mapping[Item, set[str]], seen: set[Item]) -> Iterator[list[str]]:
+def _forms(model: Model, gold: Gold) -> Iterator[list[str]]:
     right = _right(model, gold)
-    for label, parts in (("verbs", "V"), ("nouns", "N"), ("adjectives", "ADJ"), ("nouns and adjectives", "N ADJ")):
-        yield [label, *_by_sight({item: right[item] for item in right if part_of(item[1]) in parts.split()}, seen)]
-    hinted: dict[Item, set[str]] = defaultdict(set)
-    for entry in lexicon.held_out:
-        for lemma, form, slot in lexicon.rows(entry) if entry.hint else ():
-            hinted[lemma, f"{slot};{entry.hint}"].add(form)
+    for pos, label in _PARTS.items():
+        if own := {item: right[item] for item in right if part_of(item[1]) == pos}:
+            yield [label, *_by_listing(model, own)]
+
+
+def _unseen_forms(model: Model, lexicon: Lexicon, gold: Gold) -> Iterator[list[str]]:
+    right = _right(model, gold)
+    for pos, label in _PARTS.items():
+        yield [label, _share(right[item] for item in right if part_of(item[1]) == pos)]
+    hinted = _gold(
+        row._replace(tags=f"{row.tags};{entry.gender}")
+        for entry in lexicon.held_out
+        if entry.gender
+        for row in lexicon.learned_rows(entry)
+    )
     if hinted:
-        yield ["nouns, gender given", *_by_sight(_right(model, hinted), seen)]
-    first = "V;IND;PRS;1;SG"
-    verbs = {item: forms for item, forms in gold.items() if (item[0], "V") not in seen and (item[0], first) in gold}
-    others = {(lemma, slot): forms for (lemma, slot), forms in verbs.items() if slot in tense("V;IND;PRS;{}")[1:]}
-    known = [Row(lemma, min(forms), slot) for (lemma, slot), forms in verbs.items() if slot == first]
-    yield ["the present but for 1;SG", *_by_sight({item: right[item] for item in others}, seen)]
-    yield ["the same, 1;SG given", *_by_sight(_right(model, others, known), seen)]
+        yield ["nouns, gender given", _share(_right(model, hinted).values())]
+    first, *later = tense("V;IND;PRS;{}")
+    others = {(lemma, slot): forms for (lemma, slot), forms in gold.items() if slot in later and (lemma, first) in gold}
+    known = [Row(lemma, min(forms), slot) for (lemma, slot), forms in gold.items() if slot == first]
+    yield ["the present but for 1;SG", _share(right[item] for item in others)]
+    yield ["the same, 1;SG given", _share(_right(model, others, known).values())]
 
 
-def _right(model: Model, gold: Mapping[Item, set[str]], known: Sequence[Row] = ()) -> dict[Item, bool]:
+def _phrases(model: Model, code: str, part: str) -> Iterator[list[str]]:
+    items = phrases(code, part)
+    answers = model.inflect_many(row for _, row in items)
+    right = [answer.form in row.form.split("/") for answer, (_, row) in zip(answers, items, strict=True)]
+    for kind in dict.fromkeys(kind for kind, _ in items):
+        yield [kind, _share(own for own, (other, _) in zip(right, items, strict=True) if other == kind)]
+    yield ["all", _share(right)]
+    for own, answer, (_, row) in zip(right, answers, items, strict=True):
+        if not own:
+            yield [f"missed: {row.form}", f"{answer.form or answer.error} ({answer.confidence:.2f})"]
+
+
+def _table_times(model: Model, verbs: Sequence[str]) -> Iterator[list[str]]:
+    """Processor time, with each verb asked for the first time."""
+    reflexive = model.inflector.grammar.rules.reflexives[0].citation
+    for label, citation in (("plain", "{}"), ("reflexive", reflexive)):
+        first, *others = map(citation.format, verbs)
+        cells = len(model.table(first, "V"))
+        start = process_time()
+        for lemma in others:
+            model.table(lemma, "V")
+        yield [label, str(cells), f"{1000 * (process_time() - start) / len(others):.2f}"]
+
+
+def _right(model: Model, gold: Gold, known: Sequence[Row] = ()) -> dict[Item, bool]:
     """Whether the model's first form is one of the gold forms."""
     answers = model.inflect_many(gold, known=known)
     return {item: answer.form in gold[item] for item, answer in zip(gold, answers, strict=True)}
@@ -84,7 +141,7 @@ def _analyses(model: Model, rows: Sequence[Row]) -> Iterator[list[str]]:
         own = [row for row in rows if part in ("", part_of(row.tags))]
         drawn = random.Random(1).sample(own, min(len(own), _ANALYSED))
         found = [
-            [(analysis.lemma, model.inflector.slots.resolve(analysis.tags).slot) for analysis in analyses[:3]]
+            [(analysis.lemma, _slot(model, analysis.tags)) for analysis in analyses[:3]]
             for analyses in model.analyze_many(row.form for row in drawn)
         ]
         pairs = list(zip(drawn, found, strict=True))
@@ -97,37 +154,72 @@ def _analyses(model: Model, rows: Sequence[Row]) -> Iterator[list[str]]:
 
 def _syllables(model: Model, code: str, part: str) -> Iterator[list[str]]:
     task = {"spa": "spanish", "ron": "romanian"}[code] + "/hyphenation"
-    rows = task_rows(task, part)
+    rows = sources.task_rows(task, part)
     pieces = model.hyphenate_many(row.lemma for row in rows)
     yield [task, _share("-".join(found) == row.form for row, found in zip(rows, pieces, strict=True))]
 
 
-def _peers(model: Model, code: str, gold: Mapping[Item, set[str]], seen: set[Item]) -> Iterator[list[str]]:
+def _slot(model: Model, tags: str) -> str:
+    """Without a gender hint."""
+    return model.inflector.slots.resolve(tags).slot if part_of(tags) == "N" else tags
+
+
+def _peers(model: Model, code: str, gold: Gold) -> Iterator[list[str]]:
     slots = [slot for template, *_ in peers.TENSES[code] for slot in tense(template)]
     verbs = sorted({lemma for lemma, _ in gold if all((lemma, slot) in gold for slot in slots)})
     items = [(lemma, slot) for lemma in verbs for slot in slots]
+    model.inflect_many(items[:: len(slots)])  # loads the network
     start = perf_counter()
     answers = model.inflect_many(items)
     seconds = perf_counter() - start
-    results = {"reinflect": ({(answer.lemma, answer.tags): answer.form for answer in answers}, seconds)}
-    for peer in peers.REQUIREMENTS:
-        with tempfile.TemporaryDirectory() as folder:  # verbecc leaves a log file where it runs
-            command = [_environment(peer), "-P", peers.__file__, peer, code]
-            done = subprocess.run(
-                command, input=json.dumps(verbs), capture_output=True, text=True, cwd=folder, check=True
-            )
-        result = json.loads(done.stdout.splitlines()[-1])
-        cells = ((lemma, *cell) for lemma, forms in result["forms"].items() for cell in zip(slots, forms, strict=True))
-        results[peer] = {(lemma, slot): comma_below(form) for lemma, slot, form in cells}, result["seconds"]
+    results = {
+        "reinflect": (
+            {item: answer.form for item, answer in zip(items, answers, strict=True) if not answer.error},
+            seconds,
+        )
+    }
+    results |= {peer: _ask(peer, code, verbs, peers.TENSES[code]) for peer in peers.REQUIREMENTS}
     for name, (forms, seconds) in results.items():
         failed = len(verbs) - len({lemma for lemma, _ in forms})
         right = {item: forms.get(item) in gold[item] for item in items}
-        yield [name, *_by_sight(right, seen), f"{failed} of {len(verbs):,}", f"{round(len(forms) / seconds, -2):,.0f}"]
+        yield [
+            name,
+            *_by_listing(model, right),
+            f"{failed} of {len(verbs):,}",
+            f"{round(len(forms) / seconds, -2):,.0f}",
+        ]
+
+
+def _against_verbecc(model: Model, code: str, verbs: Sequence[str]) -> Iterator[str]:
+    """With the first disagreement of each verb that has one. verbecc has no Romanian reflexives."""
+    asked = {"compound tenses": (verbs, peers.COMPOUND_TENSES[code])}
+    if code == "spa":
+        asked["reflexives"] = [f"{verb}se" for verb in verbs], peers.TENSES[code] + peers.COMPOUND_TENSES[code]
+    for label, (lemmas, tenses) in asked.items():
+        theirs, _ = _ask("verbecc", code, lemmas, tenses)
+        ours = dict(zip(theirs, model.inflect_many(theirs), strict=True))
+        same = {item: theirs[item] in (answer.form, *answer.variants) for item, answer in ours.items()}
+        wrong = {item[0]: [theirs[item], ours[item].form or "—"] for item in reversed(same) if not same[item]}
+        failed = set(lemmas) - {lemma for lemma, _ in theirs}
+        rows = [["cells alike", _share(same.values()), ""], ["verbs failed", " ".join(sorted(failed)), ""]]
+        yield _table((label, "verbecc", "reinflect"), [*rows, *([lemma, *forms] for lemma, forms in wrong.items())])
+
+
+def _ask(peer: str, code: str, verbs: Sequence[str], tenses: Sequence[Sequence[str]]) -> tuple[dict[Item, str], float]:
+    """A peer's forms, and the seconds that they took."""
+    with tempfile.TemporaryDirectory() as folder:  # verbecc leaves a log file where it runs
+        command = [_environment(peer), "-P", peers.__file__, peer, code]
+        question = json.dumps([verbs, tenses])
+        done = subprocess.run(command, input=question, capture_output=True, text=True, cwd=folder, check=True)
+    result = json.loads(done.stdout.splitlines()[-1])
+    slots = [slot for template, *_ in tenses for slot in tense(template)]
+    cells = ((lemma, *cell) for lemma, forms in result["forms"].items() for cell in zip(slots, forms, strict=True))
+    return {(lemma, slot): comma_below(form) for lemma, slot, form in cells}, result["seconds"]
 
 
 def _environment(peer: str) -> Path:
     """The peer's own Python, installed on first use."""
-    folder = Path(__file__).parents[2] / f".venv-{peer}"
+    folder = cache_dir() / "ready" / peer
     python = folder / "bin" / "python"
     if not (folder / "installed").exists():
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)
@@ -137,10 +229,12 @@ def _environment(peer: str) -> Path:
     return python
 
 
-def _by_sight(right: Mapping[Item, bool], seen: set[Item]) -> list[str]:
-    was_seen = {(lemma, slot): (lemma, part_of(slot)) in seen for lemma, slot in right}
-    parts = ([right[item] for item in right if was_seen[item] == wanted] for wanted in (True, False))
-    return [_share(right.values()), *map(_share, parts)]
+def _by_listing(model: Model, right: Mapping[Item, bool]) -> list[str]:
+    """The share right of all, of the lemmas in the dictionary, and of the others."""
+    parts = {lemma: {entry.pos for entry in model.lookup(lemma)} for lemma in {lemma for lemma, _ in right}}
+    listed = {(lemma, slot): part_of(slot) in parts[lemma] for lemma, slot in right}
+    sides = ([right[item] for item in right if listed[item] == wanted] for wanted in (True, False))
+    return [_share(right.values()), *map(_share, sides)]
 
 
 def _share(outcomes: Iterable[bool]) -> str:

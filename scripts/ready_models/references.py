@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
+from pathlib import Path
 
-from ready_models.lexicon import PERSONS, lexicon_files
+from ready_models import sources
+from ready_models.lexicon import PERSONS
 from ready_models.spanish_verbs import TENSES
 from reinflect.catalog.loading import split
-from reinflect.catalog.readers import morfologik
-from reinflect.catalog.tasks import find_tasks
 from reinflect.core.rows import Row
 
 _WORD = re.compile("[a-záéíóúüñ]+")
@@ -19,13 +19,16 @@ _GENDERS = {"M": ["MASC"], "F": ["FEM"], "C": ["MASC", "FEM"]}
 _NUMBERS = {"S": ["SG"], "P": ["PL"], "N": ["SG", "PL"]}
 
 
-def task_rows(name: str, part: str) -> list[Row]:
-    return list(find_tasks([name])[0].load().parts[part])
+def phrases(code: str, part: str) -> list[tuple[str, Row]]:
+    """The kind and the row of each model-labelled phrase. A slash in its form separates variants."""
+    lines = (Path(__file__).parent / "phrases" / f"{code}-{part}.tsv").read_text(encoding="utf-8").splitlines()
+    rows = (line.split("\t") for line in lines if not line.startswith("#"))
+    return [(kind, Row(lemma, form, tags)) for kind, lemma, tags, form in rows]
 
 
 def freeling(part: str) -> list[Row]:
     """One side of FreeLing's Spanish lexicon, split by lemma, without the slots that only repeat the lemma."""
-    entries = morfologik.entries(*lexicon_files("es", "spanish"))
+    entries = sources.languagetool("es", "spanish")
     words = [Row(lemma, form, tag) for form, lemma, tag in entries if _WORD.fullmatch(lemma)]
     entries_of_part = split(words)[part]
     genders = defaultdict(set)  # `niñas` is listed under `niño`, and is not its plural

@@ -22,15 +22,16 @@ TENSES = {
     "participle": [PARTICIPLE],
     "gerund": [GERUND],
 }
+SLOTS = [INFINITIVE, *(slot for slots in TENSES.values() for slot in slots)]
 _PRESENT, _SUBJUNCTIVE = TENSES["present"], TENSES["subjunctive"]
 STEM_SLOTS = [_PRESENT[0], _PRESENT[1], _PRESENT[2], _PRESENT[5], _SUBJUNCTIVE[2], COMMAND]
 _STEM_TAGS = ["0s1000iz", "0s2000iz", "0s3000iz", "0p3000iz", "0s3000cz", "0s2000m0"]
 _PARTICLES = {"subjunctive": "să ", "negative": "nu "}
 
 
-def conjugate(lemma: str, listed: Mapping[str, list[str]]) -> Cells:
+def conjugate(lemma: str, listed: Mapping[str, list[str]], counts: Mapping[str, float]) -> Cells:
     """The table of a verb, given the lexicon's forms by the middle of their tags. Slots that it leaves open are out."""
-    cells = _stem_forms(lemma, listed) | _other_forms(lemma, listed)
+    cells = _stem_forms(lemma, listed, counts) | _other_forms(lemma, listed)
     for name, text in labels("ron-verbs")["irregular"].get(lemma, {}).items():
         forms = [[_PARTICLES.get(name, "") + form for form in variants(cell)] for cell in text.split()]
         cells |= dict(zip(TENSES[name], forms, strict=True))
@@ -39,22 +40,28 @@ def conjugate(lemma: str, listed: Mapping[str, list[str]]) -> Cells:
     return cells
 
 
+def written_lemmas() -> set[str]:
+    return {*written_stems(), *labels("ron-verbs")["suffixed"].split()}
+
+
 @cache
 def written_stems() -> dict[str, list[list[str]]]:
     return written_tables(labels("ron-verbs")["stems"])
 
 
-def _stem_forms(lemma: str, listed: Mapping[str, list[str]]) -> Cells:
+def _stem_forms(lemma: str, listed: Mapping[str, list[str]], counts: Mapping[str, float]) -> Cells:
     """The forms that depend on whether the verb takes a suffix such as `-ez` or `-esc`, and on its vowel changes."""
     written = labels("ron-verbs")
     found = [listed.get(tag, []) for tag in _STEM_TAGS]
     suffixed = [[form] for form in _suffixed(lemma)]
     if lemma in written_stems():
         found = written_stems()[lemma]
-    elif lemma in written["suffixed"].split() or (
-        suffixed and any(cell[0] in found[0] + found[2] for cell in suffixed)
-    ):
+    elif lemma in written["suffixed"].split():
         found = suffixed
+    elif suffixed and any(cell[0] in found[0] + found[2] for cell in suffixed):
+        unsuffixed = [[form for form in forms if [form] != cell] for forms, cell in zip(found, suffixed, strict=True)]
+        is_usual = all(len(forms) == 1 for forms in unsuffixed) and suffixed[2][0] not in counts
+        found = unsuffixed if is_usual and unsuffixed[2][0] in counts else suffixed
     elif any(len(cell) > 1 for cell in found):
         return {}
     if not found[2]:

@@ -11,6 +11,7 @@ from ready_models.lexicon import Lexicon
 from reinflect.core.rows import Row
 from reinflect.rules.alignment import shared_start
 
+_EVERYDAY = 1000  # in a billion words
 _COMMON = 1.5  # the weight that a row gains by belonging to a common word
 
 
@@ -21,8 +22,8 @@ def inflection_rows(lexicon: Lexicon, sizes: Mapping[str, int]) -> list[Row]:
     for part, size in sizes.items():
         cells = [
             (entry, slot, lexicon.bare(slot, forms[0]))
-            for entry in lexicon.entries
-            if entry.part == part
+            for entry in lexicon.trained
+            if entry.pos == part and not entry.echo
             for slot, forms in entry.cells.items()
             if forms and lexicon.is_learned(slot)
         ]
@@ -35,7 +36,7 @@ def inflection_rows(lexicon: Lexicon, sizes: Mapping[str, int]) -> list[Row]:
         for index in _draw(weights, size, random):
             entry, slot, form = cells[index]
             if hints and random.random() < 0.5:
-                slot = f"{slot};{entry.hint or random.choice(hints)}"
+                slot = f"{slot};{entry.gender or random.choice(hints)}"
             sample.append(Row(entry.lemma, form, slot))
     return sample
 
@@ -52,8 +53,9 @@ def syllable_words(lexicon: Lexicon, size: int) -> list[str]:
 
 def common_words(lexicon: Lexicon) -> list[str]:
     """The words whose syllables the model must have right."""
-    forms = (row.form.split()[-1] for entry in lexicon.entries if entry.common for row in lexicon.rows(entry))
-    return list(dict.fromkeys([*forms, *lexicon.written]))
+    forms = (row.form.split()[-1] for entry in lexicon.trained if entry.common for row in lexicon.rows(entry))
+    counted = (word for word in lexicon.words if lexicon.counts.get(word, 0) >= _EVERYDAY)
+    return list(dict.fromkeys([*forms, *counted, *lexicon.written]))
 
 
 def _edit(lemma: str, form: str) -> tuple[str, str]:

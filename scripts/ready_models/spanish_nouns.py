@@ -1,6 +1,7 @@
-"""Spanish plurals and feminines from the spelling rules, with the hard cases in `labels/`."""
+"""Spanish plurals, feminines and genders from the spelling rules, with the hard cases in `labels/`."""
 
 import re
+from collections.abc import Mapping
 from functools import cache
 
 from ready_models.lexicon import Cells, labels, written_tables
@@ -9,25 +10,62 @@ from ready_models.spanish_syllables import accented, plain, syllables
 NOUN_SLOTS = ["N;SG", "N;PL"]
 ADJECTIVE_SLOTS = [f"ADJ;{gender};{number}" for number in ("SG", "PL") for gender in ("MASC", "FEM")]
 
+_FEMININE = re.compile("(a|[csx]ión|[dt]ad|tud|umbre|..ez|[aeioó]sis|itis|triz)$")
+_SURELY_FEMININE = re.compile("((?<!m)(?<!st)(?<!cid)(?<![aeo]t)a|[cs]ión|[dt]ad|tud|umbre|itis)$")
+_SURELY_MASCULINE = re.compile("(o|or|aje|(?<![iz])ón|ín|án|és)$")
 
-def noun(lemma: str) -> Cells:
-    return dict(zip(NOUN_SLOTS, [[lemma], _plurals(lemma)], strict=True))
+
+def noun(lemma: str, counted: Mapping[str, int] | None = None) -> Cells:
+    """`counted` says how often each form stood for this word, and puts an attested plural in -s before the rule's."""
+    if lemma in listed("plural_only"):
+        return {"N;SG": [], "N;PL": [lemma]}
+    found, counted = plurals(lemma), counted or {}
+    is_settled = lemma in written("plurals") or lemma[-1] in "íús"
+    if not is_settled and counted.get(f"{lemma}s", 0) > max(counted.get(found[0], 0), 5):
+        found = [f"{lemma}s"]
+    return {"N;SG": [lemma], "N;PL": found}
 
 
 def adjective(lemma: str) -> Cells:
-    feminine = _feminine(lemma)
-    return dict(zip(ADJECTIVE_SLOTS, [[lemma], [feminine], _plurals(lemma), _plurals(feminine)], strict=True))
+    own = feminine(lemma)
+    return dict(zip(ADJECTIVE_SLOTS, [[lemma], [own], plurals(lemma), plurals(own)], strict=True))
+
+
+def genders(lemma: str, is_checked: bool) -> list[str]:
+    """A noun's genders, the usual one first. An unchecked noun whose ending leaves it open gets `[""]`."""
+    written = labels("spa-nouns")["genders"]
+    if lemma in _words(written["both"]) or (lemma.endswith("ista") and lemma not in _words(written["not_people"])):
+        return ["MASC", "FEM"]
+    for gender in ("FEM", "MASC"):
+        if f"{lemma}/" in _words(written[gender]):
+            return ["FEM", "MASC"] if lemma in _words(written["usually_feminine"]) else ["MASC", "FEM"]
+        if lemma in _words(written[gender]):
+            return [gender]
+    if is_checked or _SURELY_FEMININE.search(lemma) or _SURELY_MASCULINE.search(lemma):
+        return ["FEM" if _FEMININE.search(lemma) else "MASC"]
+    return [""]
+
+
+@cache
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def listed(key: str) -> frozenset[str]:
+    return _words(labels("spa-nouns")[key])
 
 
 @cache
 def written(key: str) -> dict[str, list[str]]:
-    """The lemmas under `plurals` or `feminines` in `labels/`, with their forms."""
+    """The lemmas under a key such as `plurals` in `labels/`, with their forms."""
     return {lemma: cells[0] for lemma, cells in written_tables(labels("spa-nouns")[key]).items()}
 
 
-def _plurals(word: str) -> list[str]:
+def plurals(word: str) -> list[str]:
     if word in written("plurals"):
         return written("plurals")[word]
+    if word in listed("loans"):
+        return [word + "s"]
     if word[-1] in "íú":
         return [word + "es", word + "s"]
     if word[-1] in "aeiouáéó":
@@ -46,7 +84,7 @@ def _plurals(word: str) -> list[str]:
     return [re.sub("z$", "c", _lengthened("".join(parts))) + "es"]
 
 
-def _feminine(word: str) -> str:
+def feminine(word: str) -> str:
     if word in written("feminines"):
         return written("feminines")[word][0]
     if word.endswith("o"):

@@ -23,6 +23,8 @@ TENSES = {
     "future_subjunctive": tense("V;SBJV;FUT;{}"),
     "imperative": tense("V;POS;IMP;{}")[1:],
 }
+LEARNED = [slot for slots in TENSES.values() for slot in slots]
+SLOTS = [*LEARNED, *tense("V;NEG;IMP;{}")[1:]]
 _PRESENT = {"a": "o as a amos áis an", "e": "o es e emos éis en", "i": "o es e imos ís en"}
 _STRESSED = (0, 1, 2, 5)  # the persons whose present is stressed on the stem
 _CHANGES = {  # the letter to change, and what it becomes under the stress
@@ -87,15 +89,20 @@ def conjugate(lemma: str, change: str = "") -> Cells:
     }
 
 
+def possible_changes(lemma: str) -> list[str]:
+    """The stem changes that a verb's spelling allows, with none first."""
+    allowed = (change for change, (pattern, _) in _CHANGES.items() if re.search(pattern, lemma[:-2]))
+    return [change for change in allowed if change != "i" or lemma.endswith(("ir", "ír"))]
+
+
 def fitting_change(lemma: str, attested: Mapping[str, set[str]]) -> str | None:
     """The stem change that agrees best with the attested forms, or None if they leave it open or no table fits."""
     if lemma in listed_verbs() or _irregular(lemma)[1]:
         return ""
     scores = {}
-    for change, (pattern, _) in _CHANGES.items():
-        if re.search(pattern, lemma[:-2]) and (change != "i" or lemma.endswith(("ir", "ír"))):
-            table = conjugate(lemma, change)
-            scores[change] = sum(table[slot][0] in forms for slot, forms in attested.items())
+    for change in possible_changes(lemma):
+        table = conjugate(lemma, change)
+        scores[change] = sum(table[slot][0] in forms for slot, forms in attested.items())
     best, *others = sorted(scores, key=scores.__getitem__, reverse=True)
     decided = all(scores[other] < scores[best] for other in others)
     return best if decided and scores[best] >= 0.8 * len(attested) else None
