@@ -94,6 +94,10 @@ class Batch:
     def readings(self, form: str) -> Sequence[Reading]:
         return [Reading(*reading) for reading in self._inflector.dictionary.readings(form)]
 
+    def knows(self, query: Query) -> bool:
+        """Whether the user or the dictionary lists the lemma."""
+        return self._asked(query).known
+
     def single_words(self, queries: Sequence[Query]) -> list[Cell]:
         """Single words in single slots, each with the forms of the slots that are its variants."""
         variants = self._inflector.variants

@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from reinflect.api.batch import Batch, Query
@@ -13,12 +14,15 @@ from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import MAX_LENGTH
 from reinflect.dictionary.building import REPEAT_SHARE
 from reinflect.dictionary.words import part_of
-from reinflect.grammar.words import Reading
+from reinflect.grammar.words import Reading, Source
+from reinflect.system import PairScorer
 
 _PROPOSALS = 40  # the most readings of one form that are generated back
 _WORDS = 20  # the most lemmas that these are of
-_FIRST_ROUND = 4  # of those, the likeliest are tried before the rest
-_WINDOW = 4.0  # a reading whose log prior is further than this below the best score so far is not tried
+_FIRST_ROUND = 4  # lemmas that are tried, in one slot each, before the rest
+_WINDOW = 3.0  # a reading whose log prior is further than this below the best score so far is not tried
+_ENOUGH, _WIDE_WINDOW = 3, 5.0  # while there are fewer readings than this, the window is wider
+_MOST, _UNLIKELY, _HOPELESS = 0.5, 0.25, 0.002  # probabilities of a form; below the last, no gender would bring it out
 _PREFIXED_SHARE = 0.3  # of the best exact reading
 _TIE = 0.02  # the log score that one place in the table outweighs when a lemma's slots are put in order
 _LETTER_COST = 4.0  # a letter's negative log probability, where no letters were counted
@@ -34,7 +38,25 @@ class Trial(NamedTuple):
     form: str
     lemma: str
     slot: str
+    rank: int  # among the slots proposed for its lemma
     hint: str = ""
+
+    @property
+    def query(self) -> Query:
+        return Query(self.lemma, Bundle(self.slot, self.hint))
+
+
+class Verdict(NamedTuple):
+    """Whether the model makes a trial's form from its lemma."""
+
+    right: bool
+    chance: float  # the form's probability, or 1 where that is not known
+    source: Source
+
+
+class Failure(NamedTuple):
+    trial: Trial
+    chance: float
 
 
 class Guesser:
@@ -59,15 +81,12 @@ class Guesser:
         particles = list(dict.fromkeys(self._inflector.profile.slot_particles.values()))
         waiting = {form: self._propose(form, particles, wanted) for form in forms}
         found: dict[str, Found] = defaultdict(dict)
-
-        def worth_trying(trials: Iterable[Trial], form: str) -> list[Trial]:
-            best = max((reading.weight for reading in found[form].values()), default=-math.inf)
-            return [trial for trial in trials if trial.prior > best - _WINDOW]
-
-        failed: dict[str, list[Trial]] = defaultdict(list)
-        for stretch in (slice(_FIRST_ROUND), slice(_FIRST_ROUND, _PROPOSALS)):
-            self._try({form: worth_trying(own[stretch], form) for form, own in waiting.items()}, found, failed)
-        hinted = {form: worth_trying(self._with_hints(own), form) for form, own in failed.items()}
+        failed: dict[str, list[Failure]] = defaultdict(list)
+        first = {form: [trial for trial in own if not trial.rank][:_FIRST_ROUND] for form, own in waiting.items()}
+        self._try(first, found, failed)
+        others = {form: [trial for trial in own if trial not in first[form]] for form, own in waiting.items()}
+        self._try({form: _worth_trying(own, found[form], failed[form]) for form, own in others.items()}, found, failed)
+        hinted = {form: _worth_trying(self._with_hints(own), found[form], own) for form, own in failed.items()}
         self._try(hinted, found, defaultdict(list))
         return [self._ranked(found[form], [found[particle + form] for particle in particles]) for form in forms]
 
@@ -95,37 +114,58 @@ class Guesser:
                 if wanted(slot):
                     trials.setdefault((text, lemma, slot), prior + weight)
         best = sorted(trials, key=trials.__getitem__, reverse=True)[:_PROPOSALS]
-        return [Trial(trials[key], *key) for key in best]
+        ranks: dict[tuple[str, str], Iterator[int]] = defaultdict(count)
+        return [
+            Trial(trials[text, lemma, slot], text, lemma, slot, next(ranks[lemma, part_of(slot)]))
+            for text, lemma, slot in best
+        ]
 
     def _could_be_a_lemma(self, lemma: str, part: str) -> bool:
         if len(lemma) > MAX_LENGTH or lemma != lemma.strip() or (" " in lemma and self._inflector.profile.closed):
             return False
         return self._inflector.doubts.has_an_ending_of(lemma, part)
 
-    def _with_hints(self, failed: Iterable[Trial]) -> list[Trial]:
+    def _with_hints(self, failed: Iterable[Failure]) -> list[Trial]:
         """A word may inflect so only with its gender, or whatever the hints are."""
         trials = []
-        for trial in failed:
-            hints = self._inflector.profile.hints.get(part_of(trial.slot), ())
+        for trial, chance in failed:
+            hints = self._inflector.profile.hints.get(part_of(trial.slot), ()) if chance > _HOPELESS else ()
             trials += [trial._replace(prior=trial.prior - math.log(len(hints)), hint=hint) for hint in hints]
         return trials
 
-    def _try(self, trials: Mapping[str, list[Trial]], found: dict[str, Found], failed: dict[str, list[Trial]]) -> None:
+    def _try(
+        self, trials: Mapping[str, list[Trial]], found: dict[str, Found], failed: dict[str, list[Failure]]
+    ) -> None:
         """Add the readings that give their form back to `found`, and the others to `failed`."""
         flat = [(form, trial) for form, own in trials.items() for trial in own]
-        queries = [Query(trial.lemma, Bundle(trial.slot, trial.hint)) for _, trial in flat]
-        cells = Batch(self._inflector, doubting=False).single_words(queries)
-        key = self._inflector.spelling.key
-        for (form, trial), cell in zip(flat, cells, strict=True):
-            generated = cell.forms[:1] if cell.source == "network" else cell.forms
-            if trial.form not in generated and trial.form not in map(key, generated):
-                failed[form].append(trial)
+        for (form, trial), (right, chance, source) in zip(flat, self._verdicts([own for _, own in flat]), strict=True):
+            if not right:
+                failed[form].append(Failure(trial, chance))
                 continue
-            lemma, bundle = trial.lemma, Bundle(trial.slot, trial.hint)
-            reading = Reading(lemma, bundle.tags, trial.prior + math.log(cell.confidence + 1e-30), cell.source)
-            rival = found[trial.form].get((lemma, bundle.slot))
+            reading = Reading(trial.lemma, trial.query.bundle.tags, trial.prior + math.log(chance + 1e-30), source)
+            rival = found[trial.form].get((trial.lemma, trial.slot))
             if not rival or reading.weight > rival.weight:
-                found[trial.form][lemma, bundle.slot] = reading
+                found[trial.form][trial.lemma, trial.slot] = reading
+
+    def _verdicts(self, trials: Sequence[Trial]) -> list[Verdict]:
+        """A ready model's one network writes any form that has most of its probability, and none that has little.
+        Scoring a form takes under half the time of searching for one, so only the forms between are searched for.
+        """
+        batch, verdicts = Batch(self._inflector, doubting=False), {}
+        unknown = [trial for trial in trials if not batch.knows(trial.query)] if self._inflector.profile.closed else []
+        if unknown and isinstance(system := self._inflector.system, PairScorer):
+            rows, _ = batch.system_rows([trial.query for trial in unknown], [trial.form for trial in unknown])
+            distinct = list(dict.fromkeys(rows))
+            chances = dict(zip(distinct, map(math.exp, system.score(distinct)), strict=True))
+            for trial, row in zip(unknown, rows, strict=True):
+                if not _UNLIKELY < chances[row] <= _MOST:
+                    verdicts[trial] = Verdict(chances[row] > _MOST, chances[row], "network")
+        searched = [trial for trial in trials if trial not in verdicts]
+        for trial, cell in zip(searched, batch.single_words([trial.query for trial in searched]), strict=True):
+            generated = cell.forms[:1] if cell.source == "network" else cell.forms
+            right = trial.form in map(self._inflector.spelling.key, generated)
+            verdicts[trial] = Verdict(right, cell.confidence if right else 1.0, cell.source)
+        return [verdicts[trial] for trial in trials]
 
     def _ranked(self, exact: Found, prefixed: Iterable[Found]) -> list[Reading]:
         """Log scores as weights. A reading that needs its slot's particle counts only for a likely new lemma."""
@@ -147,3 +187,21 @@ class Guesser:
             spread.append(reading._replace(weight=reading.weight + repeats[word] * math.log(REPEAT_SHARE)))
             repeats[word] += 1
         return spread
+
+
+def _worth_trying(trials: Sequence[Trial], found: Found, failed: Iterable[Failure]) -> list[Trial]:
+    """Every slot of the best lemma so far, and the readings that could still come near it."""
+    best = max(found.values(), key=lambda reading: reading.weight, default=None)
+    if not best:
+        return list(trials)
+    leader = best.lemma, part_of(best.tags)
+    doubted = {(trial.lemma, part_of(trial.slot)) for trial, _ in failed}
+
+    def hope(trial: Trial) -> float:
+        word = trial.lemma, part_of(trial.slot)
+        if word == leader:
+            return trial.prior
+        return trial.prior + (trial.rank + 1 if word in doubted else trial.rank) * math.log(REPEAT_SHARE)
+
+    window = _WINDOW if len(found) >= _ENOUGH else _WIDE_WINDOW
+    return [trial for trial in trials if hope(trial) > best.weight - window]

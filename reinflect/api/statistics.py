@@ -21,6 +21,7 @@ _ANY, _START, _END = "\x01", "\x02", "\x03"
 _ORDER = 5  # letters in an n-gram
 _SHORTEST_STEM, _FEWEST_STEMS = 2, 3  # behind a rule that gives no word away
 _RULE_WEIGHT = 0.5  # the rule and the lemma's letters both speak for its ending, so the rule does not count in full
+_RAREST = 3000  # a rule that fewer than one in so many rows follow is that of an irregular word, which is known
 _CACHED = 1 << 17
 _SMOOTHING = 20.0  # how many observations the next shorter context is worth
 
@@ -125,6 +126,8 @@ class Rules:
         for slot, entries in statistics.rules.items():
             part = part_of(slot)
             for form_head, lemma_head, form_tail, lemma_tail, times in entries:
+                if times * _RAREST < totals[slot]:
+                    continue
                 weight = math.log(totals[slot] / part_totals[part]) + _RULE_WEIGHT * math.log(times / totals[slot])
                 weighted[form_head, lemma_head, form_tail, lemma_tail, part].append((weight, slot))
         self._root = _Ending()
