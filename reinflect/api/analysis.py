@@ -37,7 +37,7 @@ class Analyzer:
         short_cut = self._whole and not self._inflector.overrides
         found = self._exact(forms, wanted if pos else None) if short_cut else [Readings() for _ in forms]
         others = [place for place, readings in enumerate(found) if not readings]
-        for places in batches(others, _GUESSED_AT_ONCE):
+        for places in batches(others, _GUESSED_AT_ONCE) if others else ():
             for place, readings in zip(places, self._sought([forms[place] for place in places], wanted), strict=True):
                 found[place] = readings
         return found

@@ -70,22 +70,53 @@ class Inflector:
     def answer(self, pairs: Iterable[Sequence[str]], given: Listing) -> list[Answer]:
         """An answer for each lemma and tags, as people write them. A faulty pair gets one with the reason."""
         answers: list[Answer] = []
-        for pairs_of_batch in batches(pairs):
-            found = [self._short_cut(pair, given) for pair in pairs_of_batch]
-            others = [place for place, answer in enumerate(found) if answer is None]
-            for place, answer in zip(others, self._answer([pairs_of_batch[at] for at in others], given), strict=True):
-                found[place] = answer
-            answers += filter(None, found)
+        listings = [listing for listing in (given, self.overrides) if listing]
+        for own in batches(pairs):
+            found = [self.short_cut(pair, listings) for pair in own]
+            others = iter(self._answer([pair for pair, answer in zip(own, found, strict=True) if not answer], given))
+            answers += [answer or next(others) for answer in found]
         return answers
 
-    def _short_cut(self, pair: Sequence[str], given: Listing) -> Answer | None:
+    def short_cut(self, pair: Sequence[str], listings: Sequence[Listing]) -> Answer | None:
+        """The path's commonest case, without a batch: a lemma that only the dictionary has, spelled as it is there."""
         try:
-            lemma = pair[0]
-            if (given or self.overrides) and (lemma in given or lemma in self.overrides):
+            lemma, bundle = pair[0], self.slots.resolve(pair[-1])
+            if listings and any(lemma in listing for listing in listings):
                 return None
-            return self.attested(lemma, self.slots.resolve(pair[-1]))
+            forms = self.attested(lemma, bundle) or self._derived(lemma, bundle)
         except (ValueError, TypeError, LookupError, AttributeError):  # the long way names the fault
             return None
+        return Answer(lemma, bundle[0], forms[0], 1.0, self.contents.source, forms[1:]) if forms else None
+
+    def attested(self, lemma: str, bundle: Bundle) -> tuple[str, ...]:
+        """The dictionary's forms for the usual word of a lemma, if they are the whole answer, and else none."""
+        slot, hint, token = bundle
+        part = part_of(slot)
+        for pattern in self.dictionary.patterns(lemma):
+            if pattern.pos == part:
+                break
+        else:
+            return ()
+        if (hint and hint != pattern.gender) or (token and slot in self.profile.built):
+            return ()
+        edits = pattern.cells.get(slot, ())
+        if len(edits) == 1 and slot not in self.variants:
+            head, start, end, tail = edits[0]
+            return (head + lemma[start:end] + tail,)
+        cells = [pattern.forms(lemma, own) or () for own in (slot, *self.variants.get(slot, ()))]
+        return tuple(dict.fromkeys(form for forms in cells for form in forms)) if all(cells) else ()
+
+    def _derived(self, lemma: str, bundle: Bundle) -> tuple[str, ...]:
+        """The forms that the grammar makes of an attested one, such as a compound tense."""
+        if not self.grammar or bundle.hint or bundle.token or bundle.slot in self.variants:
+            return ()
+
+        def only_form(slot: str) -> str:
+            forms = self.attested(lemma, Bundle(slot))
+            return forms[0] if len(forms) == 1 else ""
+
+        is_open = not any(bundle.slot in pattern.cells for pattern in self.dictionary.patterns(lemma))
+        return tuple(self.grammar.derive(bundle.slot, only_form)) if is_open else ()
 
     def _answer(self, pairs: Sequence[Sequence[str]], given: Listing) -> list[Answer]:
         if not pairs:
@@ -177,21 +208,6 @@ class Inflector:
         labels = {evidence_column(tags): label for tags, label in self.labels.get(key, {}).items()}
         gender = next((label for column, label in labels.items() if column.casefold() == "gender"), "")
         return [entry._replace(gender=entry.gender or gender, labels=labels) for entry in entries]
-
-    def attested(self, lemma: str, bundle: Bundle) -> Answer | None:
-        """A short cut through the path, for its commonest case: a lemma of the dictionary with one form in the slot."""
-        slot, hint, token = bundle
-        patterns = self.dictionary.patterns(lemma)
-        if not patterns or slot in self.variants or (token and slot in self.profile.built):
-            return None
-        pattern = patterns[0]
-        if slot not in pattern.cells:
-            pattern = next((own for own in patterns if own.pos == part_of(slot)), pattern)
-        edits = pattern.cells.get(slot, ())
-        if len(edits) != 1 or (hint and hint != pattern.gender):
-            return None
-        head, start, end, tail = edits[0]
-        return Answer(lemma, slot, head + lemma[start:end] + tail, 1.0, self.contents.source)
 
     def precedents(self, lemma: str, slot: str, form: str) -> tuple["Precedent", ...]:
         return self._precedents(slot).of(self.spelling.key(lemma), self.spelling.key(form))

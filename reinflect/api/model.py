@@ -23,7 +23,7 @@ from reinflect.system import Guess, Hyphenating, Kind, PairScorer, System, facts
 
 if TYPE_CHECKING:
     from reinflect.api.analysis import Analyzer
-    from reinflect.api.hyphenation import Hyphenator, Margins
+    from reinflect.api.hyphenation import Hyphenator, Margins, Pieces
 
 log = logging.getLogger(__name__)
 
@@ -148,8 +148,11 @@ class Model:
 
     def inflect(self, lemma: str, tags: str, *, given: Mapping[str, str] | None = None) -> Answer:
         """One form. `given` maps tags to known forms of this lemma, which guide the network."""
-        self.inflector.slots.resolve(tags)  # a batch would answer for faulty tags as best it can
-        (answer,) = self.inflector.answer([(lemma, tags)], self.inflector.listing(self._given_rows(lemma, given)))
+        inflector = self.inflector
+        if not (given or inflector.overrides) and (answer := inflector.short_cut((lemma, tags), ())):
+            return answer
+        inflector.slots.resolve(tags)  # a batch would answer for faulty tags as best it can
+        (answer,) = inflector.answer([(lemma, tags)], inflector.listing(self._given_rows(lemma, given)))
         if answer.error or (not answer.form and answer.source != "network"):
             raise ReinflectError(answer.error or f"{answer.lemma!r} has no form for {answer.tags}.")
         return answer
@@ -187,8 +190,10 @@ class Model:
 
     def analyze(self, form: str, pos: str = "") -> list[Analysis]:
         """The lemmas and tags of a form, the likeliest first. `pos` keeps those of one part of speech."""
-        self.inflector.spelling.typed(form, "form")
-        return self.analyze_many([form], pos)[0]
+        (readings,) = self._analyzer.analyze([form], pos)
+        if readings.error:
+            self.inflector.spelling.typed(form, "form")  # what is no word has no readings, but no text is an error
+        return readings
 
     def analyze_many(self, forms: Iterable[str], pos: str = "") -> list[Readings]:
         """The readings of each form. Where there are none because the form is faulty, their `error` says why."""
@@ -207,9 +212,13 @@ class Model:
 
         `margins` gives line-break points instead, with at least so many letters before the first and after the last.
         """
-        return self.hyphenate_many([text], margins=margins)[0]
+        (pieces,) = self.hyphenate_many([text], margins=margins)
+        if pieces.error:
+            raise ReinflectError(pieces.error)
+        return pieces
 
-    def hyphenate_many(self, texts: Iterable[str], *, margins: "Margins | None" = None) -> list[list[str]]:
+    def hyphenate_many(self, texts: Iterable[str], *, margins: "Margins | None" = None) -> list["Pieces"]:
+        """The pieces of each text. Where a text is faulty, their `error` says why."""
         return self._hyphenator.split(list(texts), margins)
 
     def save(self, path: str | Path, *, force: bool = False) -> None:

@@ -42,7 +42,7 @@ class Profile:
     vowels: str = ""  # a line is not broken between two of these, though a syllable may end there
     evidence: list[str] = field(default_factory=list)  # the tags of a sheet's class, gender, stem and root columns
     colliding: list[str] = field(default_factory=list)  # slots under which the source files forms of several slots
-    grammar: dict[str, object] = field(default_factory=dict)  # the data of `reinflect.grammar`, as JSON
+    grammar: dict[str, Any] = field(default_factory=dict)  # the data of `reinflect.grammar`, as JSON
     card: dict[str, object] = field(default_factory=dict)  # sources, credits, licences and figures
 
     @property

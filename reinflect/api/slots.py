@@ -100,6 +100,8 @@ class Slots:
         self._hints, self._closed = hints, closed
         self.features = frozenset().union(*self._by_features, *hints.values())
         self._resolved: dict[str, Bundle | str] = {}  # or the refusal, since a batch may repeat faulty tags
+        self.having = lru_cache(maxsize=_REMEMBERED)(self._having)
+        self.selection = lru_cache(maxsize=_REMEMBERED)(self._selection)
 
     def __contains__(self, tags: str) -> bool:
         return features(tags) in self._by_features
@@ -126,7 +128,7 @@ class Slots:
             raise ReinflectError(found)
         return found
 
-    def having(self, tags: str = "") -> list[Bundle]:
+    def _having(self, tags: str = "") -> list[Bundle]:
         """The slots that have every feature of `tags`, in table order."""
         if is_universal(tags) and tags not in self.features:
             stated = convert(tags)
@@ -146,7 +148,7 @@ class Slots:
             raise self._error(tags, "No slot has all of the features")
         return found
 
-    def selection(self, tags: str) -> Selection:
+    def _selection(self, tags: str) -> Selection:
         """From a part of speech, or more tags."""
         if is_universal(tags) and "|" in tags:
             stated = convert(tags)
@@ -232,6 +234,9 @@ class Slots:
         """Treebanks leave out what a form does not show, so the slot that adds the least is meant."""
         stated = convert(tags)
         named = stated.required | stated.implied
+        dimensions = set(map(_dimension, named))
+        if stated.part == "V" and "person" in dimensions and not dimensions & {"mood", "tense", "finiteness"}:
+            raise self._error(stated.tags, f"A mood or a tense is missing from {tags!r}, which are the tags")
 
         def distance(slot: str) -> tuple[int, int, int]:
             added = _omitted(named | {stated.part}, features(slot))

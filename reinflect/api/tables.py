@@ -23,7 +23,8 @@ def whole_table(inflector: Inflector, lemma: str, pos: str, given: Listing, gues
     answers = inflector.answer([(typed, bundle.tags) for bundle in bundles if part_of(bundle.slot) == part], given)
     if all(answer.error for answer in answers):
         raise ReinflectError(answers[0].error)
-    return Table(inflector.spelling.lemma(typed, part).typed, answers, inflector.slots)
+    headings = inflector.profile.grammar.get("headings")
+    return Table(inflector.spelling.lemma(typed, part).typed, answers, inflector.slots, headings)
 
 
 def _part_of_lemma(inflector: Inflector, typed: str, parts: Sequence[str], given: Listing, guess: GuessPart) -> str:
@@ -33,9 +34,9 @@ def _part_of_lemma(inflector: Inflector, typed: str, parts: Sequence[str], given
     entries = sorted(inflector.entries(typed), key=lambda entry: -entry.frequency)
     shown = [part_of(slot) for slot in listed if not evidence_column(slot)]
     shown += [lemma.part] if lemma.part else []
-    shown += [entry.pos for entry in entries]
-    if inflector.grammar and not shown:
+    if inflector.grammar and not (entries and typed.islower()):  # `Ana` is a noun, whatever `ana` is
         shown += inflector.grammar.parts(typed, Batch(inflector))
+    shown += [entry.pos for entry in entries]
     if inflector.profile.closed:  # so that the refusal of an inflected form names its lemma
         key = inflector.spelling.key(typed)
         for spelling in inflector.dictionary.lemmas_like(key) if not shown else ():

@@ -70,6 +70,7 @@ def test_a_tokens_features_find_their_slot(features, tags):
         ("NOUN|Case=Ins|Number=Plur", "No slot has"),
         ("ADJ|Degree=Sup", "No slot has"),
         ("VERB|Mood=Ind|Tense=Fut", "No slot has"),
+        ("AUX|Number=Sing|Person=3", "A mood or a tense is missing"),
         ("NOUN|Number=Plural", "takes Sing, Plur"),
         ("NOUN|Numbre=Plur", "Did you mean 'Number'"),
         ("Number=Plur", "with a part of speech"),
