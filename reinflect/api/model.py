@@ -203,7 +203,7 @@ class Model:
 
     def change(self, form: str, features: str) -> Answer:
         """The form of the same word that has these features, and keeps its others: `casas` and `SG` give `casa`."""
-        from reinflect.api.tables import changed_form
+        from reinflect.api.changing import changed_form
 
         return changed_form(self.inflector, form, features, self.analyze)
 
@@ -260,4 +260,4 @@ def _restored(system: System | StoredSystem, contents: Contents, overrides: Sequ
 
 
 def _with_forms(rows: Rows) -> list[Row]:
-    return [row for row in as_rows(rows) if row.form]
+    return [row for row in as_rows(rows) if isinstance(row.form, str) and row.form.strip()]

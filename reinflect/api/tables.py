@@ -1,9 +1,9 @@
-"""Choosing cells in a word's table: all of them, or the one that differs from a form in some features."""
+"""A lemma's whole table, and the part of speech that it is of."""
 
 from collections.abc import Callable, Sequence
 
-from reinflect.api.answers import Analysis, Answer, Table
-from reinflect.api.batch import Batch, Query
+from reinflect.api.answers import Table
+from reinflect.api.batch import Batch
 from reinflect.api.inflection import Inflector
 from reinflect.api.listing import Listing
 from reinflect.core.errors import ReinflectError
@@ -49,35 +49,3 @@ def _part_of_lemma(inflector: Inflector, typed: str, parts: Sequence[str], given
         raise ReinflectError(f"{typed!r} is known as {entries[0].pos}, which this model has no table for.")
     possible = [part for part in parts if inflector.doubts.has_an_ending_of(lemma.plain, part)] or parts[:1]
     return possible[0] if len(possible) == 1 else guess(inflector.spelling.key(typed), possible)
-
-
-def changed_form(
-    inflector: Inflector, form: str, features: str, analyze: Callable[[str, str], list[Analysis]]
-) -> Answer:
-    """By the likeliest reading that can take the features. Where other readings give other forms, a note names them."""
-    change = inflector.slots.change(features)
-    readings = analyze(form, change.part)
-    if not readings:
-        raise ReinflectError(f"The model finds no lemma for {form!r}{change.part and f' as {change.part}'}.")
-    if all(reading.source == "grammar" for reading in readings):
-        raise ReinflectError(f"{form!r} is more than one word's form; inflect its lemma {readings[0].lemma!r}.")
-    chosen = {
-        Query(reading.lemma, bundle): reading
-        for reading in reversed(readings)
-        if reading.source != "grammar" and (bundle := inflector.slots.changed(reading.tags, change))
-    }
-    if not chosen:
-        raise ReinflectError(f"{form!r} is {readings[0].tags} of {readings[0].lemma!r}, which has no {features}.")
-    queries = sorted(chosen, key=lambda query: -chosen[query].confidence)
-    answers = Batch(inflector).answers(queries)
-    usable = [(answer, chosen[query]) for query, answer in zip(queries, answers, strict=True) if answer.form]
-    if not usable:
-        raise ReinflectError(answers[0].error or f"{answers[0].lemma!r} has no form for {answers[0].tags}.")
-    best = usable[0][0]
-    total = sum(reading.confidence for _, reading in usable)
-    rivals = {answer.form: answer for answer, own in usable if answer.form != best.form and own.confidence > total / 10}
-    best.confidence *= sum(reading.confidence for answer, reading in usable if answer.form == best.form) / total
-    if rivals:
-        others = ", ".join(f"{answer.form} ({answer.lemma}, {answer.tags})" for answer in rivals.values())
-        best.note = f"{form!r} has other readings, which give {others}."
-    return best

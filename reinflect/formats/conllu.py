@@ -19,7 +19,7 @@ _VALUES = {
     "Mood": "Ind=IND Sub=SBJV Imp=IMP Cnd=COND Opt=OPT Pot=POT Adm=ADM Irr=IRR Prp=PURP Nec=OBLIG Qot=QUOT",
     "Tense": "Pres=PRS Past=PST+(PFV) Imp=PST+(IPFV) Pqp=PST+PRF Fut=FUT",
     "Aspect": "Imp=IPFV Perf=PFV Prog=PROG Prosp=PROSP Hab=HAB Iter=ITER",
-    "Voice": "Act=ACT Pass=(PASS) Mid=MID Cau=CAUS Rcp=RECP Antip=ANTIP Dir=DIR Inv=INV",
+    "Voice": "Act=ACT Pass=PASS Mid=MID Cau=CAUS Rcp=RECP Antip=ANTIP Dir=DIR Inv=INV",
     "Evident": "Fh=FH Nfh=NFH",
     "Case": "Nom=NOM Acc=ACC Gen=GEN Dat=DAT Voc=VOC Ins=INS Loc=ESS Abl=ABL Erg=ERG Abs=ABS Par=PRT Com=COM Ess=FRML "
     "Tra=TRANS Abe=PRIV Ben=BEN Equ=EQTV Cmp=COMPV Ter=TERM Lat=ALL "
@@ -80,16 +80,17 @@ def convert(tags: str) -> Converted:
     if part != "V":  # an adjective may come from a participle
         stated = {key: value for key, value in stated.items() if key not in ("VerbForm", "Tense", "Voice")}
     elif stated.get("VerbForm") == "V.PTCP":
-        stated.setdefault("Tense", "(PST)")
+        stated = {"Tense": "(PST)"} | stated
+        if stated.get("Voice") == "PASS":  # treebanks mark a participle for the clause that it is in
+            stated["Voice"] = "(PASS)"
     required: list[str] = []
     implied: list[str] = []
     for key in filter(stated.__contains__, _FEATURES):
         for feature in filter(None, stated[key].split("+")):
             own = part == "N" and key in _OWN_FEATURES_OF_NOUNS
             (implied if own or feature.startswith("(") else required).append(feature.strip("()"))
-    aspects = [feature for feature in implied if feature in ("PFV", "IPFV")]
     if "Aspect" in stated:
-        implied, aspects = [feature for feature in implied if feature not in aspects], []
+        implied = [feature for feature in implied if feature not in ("PFV", "IPFV")]
     shown = [feature for feature in implied if feature not in ("FIN", "PFV")]
     return Converted(part, frozenset(required), frozenset(implied), ";".join([part, *required, *shown]))
 
@@ -114,12 +115,11 @@ def unimorph_tags(tags: str) -> str:
     if not is_universal(tags) or "|" not in tags:
         return tags
     name, *pairs = tags.split("|")
-    foreign = [pair.replace(",", "/") for pair in pairs if not _converts(f"{name}|{pair}")]
-    if len(foreign) == len(pairs) and not _converts(name):
+    if not _converts(name):
         return tags
-    return ";".join(
-        [convert("|".join([name, *(pair for pair in pairs if _converts(f"{name}|{pair}"))])).tags, *foreign]
-    )
+    twinned = [pair for pair in pairs if _converts(f"{name}|{pair}")]
+    others = [pair.replace(",", "/") for pair in pairs if pair not in twinned]
+    return ";".join([convert("|".join([name, *twinned])).tags, *others])
 
 
 def _converts(tags: str) -> bool:

@@ -71,6 +71,7 @@ def test_a_tokens_features_find_their_slot(features, tags):
         ("ADJ|Degree=Sup", "No slot has"),
         ("VERB|Mood=Ind|Tense=Fut", "No slot has"),
         ("AUX|Number=Sing|Person=3", "A mood or a tense is missing"),
+        ("VERB|Mood=Ind|Person=3|Tense=Pres|Voice=Pass", "No slot has"),
         ("NOUN|Number=Plural", "takes Sing, Plur"),
         ("NOUN|Numbre=Plur", "Did you mean 'Number'"),
         ("Number=Plur", "with a part of speech"),
