@@ -1,6 +1,7 @@
 """The commands and the Python interface on a real network, trained for a few steps."""
 
 import json
+import pickle
 
 import pytest
 
@@ -52,7 +53,10 @@ def test_nbest_1_is_greedy_and_nbest_3_is_distinct_and_in_order(cli, path):
 def test_a_model_without_its_training_forms_still_analyses(cli, tmp_path):
     output = tmp_path / "model.safetensors"
     assert cli("train", write(tmp_path / "rows.tsv", SPANISH), "-o", output, "--no-forms", *OPTIONS).status == 0
-    assert b"gatos" not in output.read_bytes()
+    model = reinflect.load(output)
+    assert not any(stem.encode() + b"o" in output.read_bytes() for stem in STEMS)
+    assert (len(model.dictionary), model.system.known) == (0, [])
+    assert model.contents.statistics("") == ({"N;SG": [["", "", "", "", 70]], "N;PL": [["", "", "s", "", 70]]}, {})
     assert reinflect.load(output).inflect("gato", "N;PL").source == "network"
     best = json.loads(cli("analyze", output, "ratos", "--json").out)[0]
     assert (best["lemma"], best["tags"]) == ("rato", "N;PL")
@@ -65,7 +69,22 @@ def test_several_languages_from_an_earlier_model(cli, path, tmp_path):
     assert status == 0
     assert "lemmas; --no-forms leaves them out" in err
     assert cli("inflect", output, "rato", "N;PL", "--language", "ita").out == "ratì\n"
+    assert cli("inflect", output, "rato", "N;PL", "--language", "cat").err.startswith(
+        "Warning: The model has no language"
+    )
     assert cli("predict", output, "spa=-", stdin="rato\tN;PL\n").out == "rato\tratos\tN;PL\n"
+
+
+def test_a_continued_model_keeps_the_earlier_ones_slots(path):
+    model = reinflect.train(
+        [row._replace(tags="N;DU") for row in ITALIAN], start=path, effort="quick", settings=SETTINGS
+    )
+    assert model.slots() == ["N;DU", "N;SG", "N;PL"]
+    assert model.inflect("rato", "N;SG").source == "network"
+
+
+def test_a_used_network_can_be_pickled(model):
+    assert model.inflect("rato", "N;PL") == pickle.loads(pickle.dumps(model)).inflect("rato", "N;PL")
 
 
 def test_a_hyphenator(cli, tmp_path):
