@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate
+from os.path import commonprefix
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -77,7 +78,7 @@ def count(rows: Iterable[Row]) -> Statistics:
 
 
 def count_privately(rows: Sequence[Row]) -> Statistics:
-    """Nothing from which a word can be read: no letter counts, and only the rules that several unlike stems follow."""
+    """Nothing from which a word can be read: no letter counts, and only the rules that several stems follow."""
     stems: dict[tuple[str, Rule], set[str]] = defaultdict(set)
     for lemma, form, slot in rows:
         if rule := Rule.between(form, lemma):
@@ -87,8 +88,9 @@ def count_privately(rows: Sequence[Row]) -> Statistics:
     words = {word for lemma, form, _ in rows for word in (lemma, form)}
     rules = defaultdict(list)
     for (slot, rule), own in sorted(stems.items()):
-        one_root = len({stem[0] for stem in own}) == 1 or len({stem[-1] for stem in own}) == 1  # hacer, deshacer
-        if len(own) >= _FEWEST_STEMS and not one_root and words.isdisjoint(" ".join(rule).split()):
+        root = commonprefix([stem[::-1] for stem in own])[::-1] + rule.lemma_tail  # `hacer`, of its compounds
+        shown = [root, rule.lemma_head + commonprefix(list(own)), *" ".join(rule).split()]
+        if len(own) >= _FEWEST_STEMS and words.isdisjoint(shown):
             rules[slot].append((*rule, len(own)))
     return Statistics(dict(rules), {})
 
