@@ -6,7 +6,7 @@ from typing import NamedTuple
 from reinflect.api.answers import Analysis, Answer
 from reinflect.api.batch import Batch, Query
 from reinflect.api.inflection import Inflector
-from reinflect.api.matching import UNMARKED, conflicts, dimension, omitted, overlaps
+from reinflect.api.matching import NOT_FINITE, UNMARKED, conflicts, dimension, omitted, overlaps
 from reinflect.api.slots import Bundle, Slots
 from reinflect.core.errors import ReinflectError
 from reinflect.core.tags import features
@@ -79,6 +79,7 @@ def _changed_slot(inflector: Inflector, tags: str, change: Change) -> Bundle | N
         contradicted = sum(conflicts(feature, offered) for feature in change.implied)
         return contradicted, len(old - offered), len(omitted(UNMARKED | {"PFV"}, added)), len(added)
 
-    own = (slot for slot in inflector.slots if part_of(slot) == part)
+    unasked = NOT_FINITE - old - needed  # a gender alone does not turn a verb into its participle
+    own = (slot for slot in inflector.slots if part_of(slot) == part and not features(slot) & unasked)
     fitting = [slot for slot in own if all(overlaps(feature, features(slot)) for feature in needed)]
     return Bundle(min(fitting, key=distance), hint, change.token and not change.required & hints) if fitting else None

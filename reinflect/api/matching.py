@@ -8,6 +8,8 @@ from reinflect.core.schema import DIMENSION
 UNMARKED = frozenset(["NOM", "INDF", "MASC", "SG", "3", "IND", "PRS", "POS", "ACT", "FIN"])
 """What a slot or a token is taken to have where it names no feature of that dimension."""
 
+NOT_FINITE = frozenset(["NFIN", "V.PTCP", "V.CVB", "V.MSDR"])
+
 
 @lru_cache(maxsize=1 << 14)
 def values(feature: str) -> frozenset[str]:

@@ -10,10 +10,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate
-from os.path import commonprefix
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Levenshtein, Prefix
 
 from reinflect.core.rows import Row
 from reinflect.dictionary.words import part_of
@@ -88,11 +87,16 @@ def count_privately(rows: Sequence[Row]) -> Statistics:
     words = {word for lemma, form, _ in rows for word in (lemma, form)}
     rules = defaultdict(list)
     for (slot, rule), own in sorted(stems.items()):
-        root = commonprefix([stem[::-1] for stem in own])[::-1] + rule.lemma_tail  # `hacer`, of its compounds
-        shown = [root, rule.lemma_head + commonprefix(list(own)), *" ".join(rule).split()]
+        root = _shared_start(stem[::-1] for stem in own)[::-1] + rule.lemma_tail  # `hacer`, of its compounds
+        shown = [root, rule.lemma_head + _shared_start(own), *" ".join(rule).split()]
         if len(own) >= _FEWEST_STEMS and words.isdisjoint(shown):
             rules[slot].append((*rule, len(own)))
     return Statistics(dict(rules), {})
+
+
+def _shared_start(words: Iterable[str]) -> str:
+    ordered = sorted(words)
+    return ordered[0][: Prefix.similarity(ordered[0], ordered[-1])]
 
 
 def _pad(lemma: str) -> str:

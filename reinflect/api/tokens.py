@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from reinflect.api.matching import UNMARKED, conflicts, dimension, omitted, overlaps, stray
+from reinflect.api.matching import NOT_FINITE, UNMARKED, conflicts, dimension, omitted, overlaps, stray
 from reinflect.core.tags import features
 from reinflect.dictionary.words import part_of
 from reinflect.formats.conllu import Converted
-
-_NOT_FINITE = frozenset(["NFIN", "V.PTCP", "V.CVB", "V.MSDR"])
 
 
 def fitting_slots(slots: Iterable[str], stated: Converted, closed: bool) -> list[str]:
@@ -16,14 +14,14 @@ def fitting_slots(slots: Iterable[str], stated: Converted, closed: bool) -> list
     needed = stated.required - UNMARKED
     if not closed:
         made = {dimension(feature) for slot in own for feature in features(slot)}
-        needed = frozenset(feature for feature in needed if dimension(feature) in made or feature in _NOT_FINITE)
-    is_finite = not stated.required & _NOT_FINITE and bool({"mood", "person"} & set(map(dimension, stated.required)))
+        needed = frozenset(feature for feature in needed if dimension(feature) in made or feature in NOT_FINITE)
+    is_finite = not stated.required & NOT_FINITE and bool({"mood", "person"} & set(map(dimension, stated.required)))
     return [
         slot
         for slot in own
         if all(overlaps(feature, features(slot)) for feature in needed)
         and not any(conflicts(feature, features(slot)) for feature in stated.required | stated.implied)
-        and not (is_finite and features(slot) & _NOT_FINITE)
+        and not (is_finite and features(slot) & NOT_FINITE)
     ]
 
 

@@ -89,7 +89,9 @@ def _uses(
             for form, slots in _slots_by_form(word, shares, particles).items():
                 share = sum(shares.get(slot, even_share) for slot in slots)
                 weight = word.counts.get(form, (word.frequency or _RARE) * share)
-                uses[nfc(form)].append(_Use(word.lemma, tuple(slot + hint for slot in slots), max(weight, 1e-9)))
+                uses[nfc(form)].append(
+                    _Use(word.lemma, tuple(slot + hint for slot in dict.fromkeys(slots)), max(weight, 1e-9))
+                )
     return uses
 
 
@@ -132,12 +134,13 @@ def _accented_uses(uses: Mapping[str, list[_Use]], letters: str) -> dict[str, li
 
 def _links(form: str, uses: Sequence[_Use]) -> tuple[Hashable, ...]:
     best = max(use.weight for use in uses)
-    links = []
+    links: dict[tuple[Edit, str], int] = {}
     for lemma, slots, weight in sorted(uses, key=lambda use: -use.weight):
         edit = edit_between(form, lemma)
         power = math.log(weight / best, WEIGHT_STEP)
-        links += [(*edit, tags, round(power + drop)) for tags, drop in zip(slots, _drops(len(slots)), strict=True)]
-    return tuple(sorted(links, key=lambda link: -link[-1]))
+        for tags, drop in zip(slots, _drops(len(slots)), strict=True):
+            links.setdefault((edit, tags), round(power + drop))
+    return tuple((*edit, tags, power) for (edit, tags), power in sorted(links.items(), key=lambda link: -link[1]))
 
 
 @cache

@@ -144,7 +144,7 @@ def test_table_renders_as_aligned_text_and_as_escaped_html(ready, make_system):
         "V;PRS;2;SG  nievas / nevás  1.00        dictionary",
     ]
     html = Model(make_system()).table("<b>ar", "V")._repr_html_()
-    assert "&lt;b&gt;o</td>" in html
+    assert ">&lt;b&gt;o" in html
     assert "<b>" not in html
 
 
