@@ -7,6 +7,7 @@ import zipfile
 from itertools import islice, product
 from pathlib import Path
 
+import odfdo
 import openpyxl
 import pytest
 
@@ -60,6 +61,17 @@ def linking(cells):
     return workbook(change=link)
 
 
+def opendocument(rows):
+    """A table that spans so many rows of 1,000 cells."""
+    document = odfdo.Document("spreadsheet")
+    document.body.clear()
+    document.body.append(table := odfdo.Table("Sheet1"))
+    table.set_values([["lemma", "N;PL"], ["gato", "gatos"]])
+    table.set_value((999, rows - 1), " ")
+    document.save(packed := io.BytesIO())
+    return packed.getvalue()
+
+
 def ragged(cells):
     """Rows that leave their empty cells out."""
     return "lemma," + ",".join(f"N;{n}" for n in range(999)) + "\n" + "gato,gatos\n" * (cells // 1000 - 1)
@@ -80,6 +92,7 @@ LIMITS = {
         lambda n: workbook(change=lambda sheet: sheet.cell(n, 1000, " ")),
         "more than 2,000,000 cells",
     ),
+    "OpenDocument cells": (2000, "rows.ods", opendocument, "more than 2,000,000 cells"),
     "task bytes": (1 << 20, "task.toml", lambda n: FILES.rjust(n, "#"), "at most 1,048,576"),
     "task value": (2000, "task.toml", lambda n: f'credit = "{"a" * n}"{FILES}', "at most 2,000"),
     "tasks": (

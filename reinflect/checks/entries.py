@@ -19,9 +19,6 @@ class PlacedRow(NamedTuple):
     table: int = 0  # tells a sheet's homonyms apart
 
 
-Entry = PlacedRow
-
-
 class Finding(NamedTuple):
     kind: str
     place: str

@@ -54,7 +54,6 @@ def _key(place: Place, clues: Sequence[Clue]) -> Hashable:
 
 
 _UNMOVED = (_row, _lemma, _slot)
-_RECORD_CLUES = [(_lemma, _slot), (_row, _slot), (_row, _lemma), (_row,)]
 _LIST_CLUES = [(_row, _column), (_row, _slot)]
 _NAME = (_lemma, _slot, _text)
 
@@ -167,10 +166,11 @@ class _Finder:
 
     def find_recorded(self, entries: list[Recorded]) -> None:
         replaced, moved = self._split(self._pair(entries, _UNMOVED), _UNMOVED)
-        for clues in _RECORD_CLUES:
-            moved = self._pair(moved, clues)
+        moved = self._pair(self._pair(moved, (_lemma, _slot)), (_row, _slot))
+        replaced_too, moved = self._split(moved, (_row, _slot))  # in a row whose lemma was corrected
+        moved = self._pair(self._pair(moved, (_row, _lemma)), [_row])
         for clue in (_row, _lemma, _slot):  # as when headers were swapped, or the rows sorted without the record
-            self._doubt(moved, [clue])
+            self._doubt(moved + replaced_too, [clue])
         self._doubt(replaced, (_row, _lemma))
         self._doubt(replaced, (_row, _slot))
         self._doubt(replaced, (_lemma, _slot))
@@ -217,9 +217,8 @@ class _Finder:
         return [entry for entry in entries if entry not in paired]
 
     def _doubt(self, entries: Sequence[Recorded], clues: Sequence[Clue]) -> None:
-        """Note the cells that may be these guesses. Many words share a class, so that is no hint across words."""
-        entries = [
-            entry for entry in entries if entry.guessed and (_lemma in clues or entry.tags not in self._evidence)
-        ]
+        """Note the cells that may be these guesses. Many words share a class, so that is no hint in other rows."""
+        is_near = _lemma in clues or _row in clues
+        entries = [entry for entry in entries if entry.guessed and (is_near or entry.tags not in self._evidence)]
         free = self._free_cells(entries, clues)
         self.doubts += ((entry, cells[0]) for entry in entries if (cells := free.get(_key(entry, (*clues, _text)))))

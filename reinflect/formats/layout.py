@@ -27,8 +27,9 @@ SAMPLE = 500
 """How many of a file's first rows decide its layout."""
 MAX_TAGS = 1000
 """The most characters in a bundle."""
+HEADER_DEPTH = 30
+"""The most rows in a header, with its title."""
 
-_HEADER_DEPTH = 30
 _RANKING = re.compile(r"\d+\t[\d.e+-]+")
 _NUMBER = re.compile(r"[+-]?\d[\d.,\s]*(e[+-]?\d+)?", re.IGNORECASE)
 _PHRASE = re.compile(r"[a-z]{2} [a-z]{2}")
@@ -108,7 +109,7 @@ def headed_layout(cells: Cells, lemma: int) -> Layout | None:
 
 def find_header(rows: Sequence[Cells], names: Collection[str] = LEMMA) -> tuple[int, int] | None:
     """The row and column of the cell that heads the lemmas with one of these names."""
-    for index, cells in enumerate(rows[:_HEADER_DEPTH]):
+    for index, cells in enumerate(rows[:HEADER_DEPTH]):
         if (lemma := find_column(cells, names)) is None:
             continue
         others = rows[index + 1 :] or (rows if len(cells) <= 3 else [])

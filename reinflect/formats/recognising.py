@@ -1,4 +1,4 @@
-"""Telling how a grid is arranged: long, wide, transposed, in blocks, or as one of the field's standards."""
+"""Telling how a grid is arranged: long, wide, transposed or in blocks."""
 
 from collections.abc import Collection, Sequence
 from itertools import islice, zip_longest

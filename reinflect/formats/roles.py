@@ -11,8 +11,7 @@ from reinflect.core.schema import is_unimorph
 from reinflect.core.tables import bare_letters
 from reinflect.formats.grids import conversion
 from reinflect.formats.headings import EVIDENCE, Cells, Role, named_role, names_slot
-
-_DEEPEST_HEADER = 10
+from reinflect.formats.layout import HEADER_DEPTH
 
 
 class Column(NamedTuple):
@@ -34,7 +33,7 @@ def padded(cells: Cells, width: int) -> list[str]:
 
 def header_rows(rows: Sequence[Cells], at: int, lemma: int | None) -> range:
     """The rows of the header that names the lemma in row `at`: those above that group its labels, and those below."""
-    nearby = range(max(at - _DEEPEST_HEADER, 0), min(at + _DEEPEST_HEADER, len(rows)))
+    nearby = range(max(at - HEADER_DEPTH, 0), min(at + HEADER_DEPTH, len(rows)))
     width = max(len(rows[number]) for number in nearby)
     level = {number: padded(rows[number], width) for number in nearby}
     first = last = at

@@ -11,7 +11,7 @@ from reinflect.core.errors import ReinflectError
 from reinflect.core.schema import part_of_speech
 from reinflect.formats.grids import read_records
 from reinflect.formats.headings import COUNT, EVIDENCE, TAGS, Role, find_column, heading, named_role
-from reinflect.formats.layout import Layout
+from reinflect.formats.layout import HEADER_DEPTH, Layout
 from reinflect.formats.lines import Arrangement, Field, Part, View, read_long, with_feature, with_word_class
 from reinflect.formats.recognising import lemma_names
 from reinflect.formats.text import lines
@@ -37,7 +37,6 @@ WORD_CLASSES = {
 _UNIMORPH_CLASSES = {name: feature for feature, name in WORD_CLASSES.items()}
 _PLACEHOLDERS = ("", "#DEF#", "#MISSING#")
 _CLDF_COLUMNS = {"form": "form", "languageReference": "language id", "parameterReference": "parameter id"}
-_HEADER_DEPTH = 10
 
 Records = dict[str, dict[str, str]]
 """The rows of a table by their identifier."""
@@ -131,7 +130,7 @@ def _package_of(forms: Path) -> Package:
 
 def read_standard(view: View, path: Path, lemma_column: str | None) -> Arrangement | None:
     """The forms of a Paralex or CLDF table, or None if the grid is neither."""
-    for at, header in view.filled(range(min(len(view.rows), _HEADER_DEPTH))):
+    for at, header in view.filled(range(min(len(view.rows), HEADER_DEPTH))):
         names = [heading(cell) for cell in header]
         if {"lexeme", "cell"} <= set(names) and {"orth form", "phon form"} & set(names):
             return _read_paralex(view, at, names, _package_of(path), lemma_column)
