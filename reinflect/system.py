@@ -35,6 +35,7 @@ class Dataset:
     dev: Sequence[Row] = ()
     dev_known: Sequence[Row] = ()  # forms given beside the dev items, as in table completion
     extra: Sequence[Row] = ()  # a transfer task's source language or outside data, tagged by `with_language`
+    words: Mapping[str, float] = field(default_factory=dict)  # a word list with counts, for a `WordListReader`
     kind: Kind = "inflection"
     language: str = ""  # ISO 639-3, where known
 
@@ -99,6 +100,14 @@ class Forgetful(Protocol):
 
     def without_forms(self) -> Self:
         """A copy from which no training word can be read."""
+
+
+@runtime_checkable
+class WordListReader(Protocol):
+    """A system that favours the forms in a word list. It reads `Dataset.words`, and keeps them in its file."""
+
+    def with_words(self, words: Mapping[str, float]) -> Self:
+        """A copy that has these counted words besides its own."""
 
 
 @runtime_checkable
