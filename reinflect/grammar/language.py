@@ -105,7 +105,8 @@ class Grammar:
         ]
         # `he regado` is a tense of `regar` before it is a phrase of `haber`.
         fewest = min((reading.lemma.count(" ") for reading in readings if part_of(reading.tags) == "V"), default=0)
-        return [one for one in readings if part_of(one.tags) != "V" or one.lemma.count(" ") == fewest]
+        kept = (one for one in readings if part_of(one.tags) != "V" or one.lemma.count(" ") == fewest)
+        return sorted(kept, key=lambda one: -one.weight)
 
     def _confirmed(self, form: str, candidate: analysis.Candidate, words: Words) -> list[Reading]:
         """The slots in which the first fitting lemma gives the form back."""

@@ -93,7 +93,11 @@ class NounPhrases:
         first = self._first(pieces)
         if not all(pieces):
             return _Phrase(pieces, [], doubt=Cell((), error=f"{lemma!r} has a hyphen without a word on each side."))
-        if " " in lemma and self._is_function_word(pieces[first]):
+        may_lead = any(
+            self._fits(self._rules.leading, one.lemma) for one in self._single.readings(pieces[first], "ADJ")
+        )
+        is_link = pos == "ADJ" and self._fits(self._rules.links, pieces[first])
+        if " " in lemma and self._is_function_word(pieces[first]) and not may_lead and not is_link:
             error = f"{lemma!r} starts with {pieces[first]!r}; give the lemma without an article or a pronoun."
             return _Phrase(pieces, [], doubt=Cell((), error=error))
         return self._adjective_phrase(pieces, first) if pos == "ADJ" else self._noun_phrase(pieces, first)
@@ -132,7 +136,8 @@ class NounPhrases:
         word = pieces[head]
         noun = self._head(head, pieces)
         genders = self._single.genders(noun.lemma)
-        if not self._single.readings(word) and not word.isupper() and self._nouns_follow(pieces, head):
+        is_known = self._single.readings(word) or self._single.class_of(Request(word, self._single.rules.slots["N"][0]))
+        if not is_known and self._nouns_follow(pieces, head):
             doubts.append(_doubt(_UNCLEAR, f"{word!r} is not in the dictionary, and may not be the head."))
         # A noun of two genders has the one that its adjectives show.
         neighbours = [pieces[place] for place in (head - 2, head + 2) if 0 <= place < len(pieces)]
@@ -176,8 +181,9 @@ class NounPhrases:
         single, rules = self._single, self._rules
         for place in range(head + 2, len(pieces), 2):
             word = pieces[place]
-            is_name = not word.islower() and pieces[head].islower()
-            if self._fits(rules.links, word) or (is_name and word.isupper()):
+            is_name = not word.islower() and (pieces[head].islower() or not single.readings(word, "ADJ"))
+            is_link = place + 2 < len(pieces) and self._fits(rules.links, word)
+            if is_link or (is_name and word.isupper()):
                 continue
             rest = "".join(pieces[place:]).lower()
             if is_name or not word.isalpha() or self._is_function_word(word) or compiled(rules.invariable).match(rest):

@@ -178,4 +178,3 @@ def system_of(architecture: str) -> type[NeuralSystem]:
 
 
 TransformerSystem = system_of("transformer")
-Transducer = NeuralSystem

@@ -101,6 +101,12 @@ def _counts() -> dict[str, float]:
     return left
 
 
+def _keeps_consonants(lemma: str, form: str) -> bool:
+    """Only a word's last consonants change, so a form with others is a slip such as `geherice` for `generice`."""
+    kept = re.sub("[^aeiouăâîé]+[aeiouăâîé]*$", "", lemma.rpartition("-")[2])
+    return re.sub("[aeiouăâîé]", "", kept) in re.sub("[aeiouăâîé]", "", form)
+
+
 def _is_whole(entry: Entry) -> bool:
     return entry.pos != "N" or len(entry.cells) == 2 * len(nouns.slots("N", "SG"))
 
@@ -125,11 +131,14 @@ def _nouns(listed: _Listed, counts: Mapping[str, float]) -> Iterator[Entry]:
         for gender in nouns.GENDERS if _LEMMA.fullmatch(lemma) and lemma not in replaced else ():
             own = gender[0].lower()
             plurals, definite, genitive = (forms.get(f"{own}{tag}c00") for tag in ("p3an", "s3aa", "s3ga"))
+            plurals = [form for form in plurals or () if _keeps_consonants(lemma, form)] or None
             if plurals:
                 plurals.sort(key=lambda form: -counts.get(form + "le", 0) - counts.get(form + "lor", 0))
             if definite and genitive and lemma in forms.get(f"{own}s3anc00", ()):
                 genitive.sort(key=lambda form: form[:-1] not in (plurals or [])[:1])
-                cells = nouns.noun(lemma, gender, plurals, definite, genitive)
+                is_regular = gender != "FEM" and _WORD.fullmatch(lemma) and re.search("[^aăeouwy]$", lemma)
+                articled = () if is_regular and "-" not in definite[0] else (definite, genitive)
+                cells = nouns.noun(lemma, gender, plurals, *articled)
                 yield Entry(lemma, "N", cells, gender, common.get(lemma) == gender)
     for gender, tables in mended.items():
         for lemma, cells in tables.items():
@@ -148,7 +157,9 @@ def _other_nouns(listed: _Listed) -> Iterator[Entry]:
         cells = nouns.noun(lemma, gender, [lemma]) | {slot: [] for slot in nouns.slots("N", "SG")}
         yield Entry(lemma, "N", cells, gender)
     for lemma in written["months"].split():
-        yield Entry(lemma, "N", nouns.noun(lemma, "MASC", [lemma] if lemma == "euro" else [], [lemma], [lemma]), "MASC")
+        yield Entry(
+            lemma, "N", nouns.noun(lemma, "MASC", [lemma] if lemma == "euro" else [], [lemma], [f"lui {lemma}"]), "MASC"
+        )
     places = {lemma for lemma, forms in listed.items() if {"fs3gap00", "ms3gap00"} & forms.keys()}
     for lemma in sorted(filter(_LEMMA.fullmatch, places | set(written["places"].split()))):
         if lemma.endswith("a"):
@@ -166,7 +177,8 @@ def _adjectives(listed: _Listed) -> Iterator[Entry]:
     mended = written_tables(written["tables"])
     common, left_out = set(written["common"].split()), set(written["left_out"].split())
     for lemma, cells in sorted((found | mended).items()):
-        if all(cells) and _LEMMA.fullmatch(lemma) and lemma not in left_out:
+        is_sound = all(forms and _keeps_consonants(lemma, forms[0]) for forms in cells)
+        if is_sound and _LEMMA.fullmatch(lemma) and lemma not in left_out:
             table = nouns.adjective(lemma, *(cell[0] for cell in cells))
             yield Entry(lemma, "ADJ", table, common=lemma in common)
 
@@ -198,7 +210,7 @@ def _feminines(entries: Sequence[Entry]) -> Iterator[Entry]:
         found = [form for form in candidates if form in feminines]
         if found and lemma not in feminines:
             yield Entry(lemma, "N", feminines[found[0]], "FEM", echo=True)
-        elif lemma in regular or lemma in pairs:
+        elif lemma in regular or lemma in pairs or (is_person and lemma.endswith(("tor", "ist", "log"))):
             cells = nouns.noun(candidates[0], "FEM", [re.sub("easă$", "ese", candidates[0])[:-1] + "e"])
             yield from (Entry(candidates[0], "N", cells, "FEM"), Entry(lemma, "N", cells, "FEM", echo=True))
 

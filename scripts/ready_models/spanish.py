@@ -170,11 +170,13 @@ def _from_wordfreq(entries: Sequence[Entry], counts: Mapping[str, float]) -> Ite
     known = {plain(form) for entry in entries for forms in entry.cells.values() for form in forms}
     nominal = {plain(entry.lemma) for entry in entries if entry.pos != "V"}
     verb_lemmas = {entry.lemma for entry in entries if entry.pos == "V"}
+    verb_forms = {plain(own[0]) for entry in entries if entry.pos == "V" for own in entry.cells.values() if own}
     commonest: dict[str, str] = {}  # of the spellings with and without accents
     for word in sorted(counts, key=counts.__getitem__, reverse=True):
         commonest.setdefault(plain(word), word)
     for bare, word in commonest.items():
-        if counts[word] < _LEAST_COUNT or not _WORD.fullmatch(word) or bare in nominal:
+        has_pronoun = re.search("l[aeo]$", word) and re.sub("(me|te|se|nos)?l[aeo]$", "", bare) in verb_forms
+        if counts[word] < _LEAST_COUNT or not _WORD.fullmatch(word) or bare in nominal or has_pronoun:
             continue
         is_deverbal = word.endswith("o") and f"{word[:-1]}ar" in verb_lemmas
         candidates = [Entry(word, "ADJ", nouns.adjective(word))] if _ADJECTIVE_ENDING.search(word) else []
@@ -220,7 +222,8 @@ def _feminines(
         usual = nouns.feminine(lemma)
         is_counted = {usual, f"{usual}s"} & counted.get(lemma, {}).keys() or lemma.endswith(("ólogo", "ógrafo"))
         is_adjective = lemma in adjectives and _PERSON_ENDING.search(lemma) and usual in counts
-        is_person = usual != lemma and lemma not in things and (is_counted or is_adjective)
+        is_agent = re.search("(ero|[dt]or)$", lemma) and usual not in counted and usual in counts
+        is_person = usual != lemma and lemma not in things and (is_counted or is_adjective or is_agent)
         forms = written.get(lemma, [usual] if is_person else [])
         if not forms:
             continue

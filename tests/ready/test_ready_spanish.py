@@ -1,12 +1,21 @@
 import pytest
 from ready_models.lexicon import labels
+from ready_models.references import phrases
 from ready_models.spanish_verbs import conjugate
 
+import reinflect
 from reinflect import ReinflectError
 
 
 def forms(model, lemma, tags):
-    return ", ".join(answer.form for answer in model.table(lemma, tags).values())
+    """Of the slots that have these features, and none of those that mark a further kind of slot."""
+    further = {"PRF", "LGSPEC2", "SPRL"} - set(tags.split(";"))
+    table = model.table(lemma, tags)
+    return ", ".join(answer.form for slot, answer in table.items() if further.isdisjoint(slot.split(";")))
+
+
+def rows(text):
+    return [[cell.strip() for cell in line.split("|")] for line in text.strip().splitlines()]
 
 
 @pytest.mark.parametrize(
@@ -69,19 +78,59 @@ def test_variants(spanish, lemma, tags, form, variants):
     assert (answer.form, answer.variants) == (form, variants)
 
 
-def test_an_override_wins_over_an_exception(spanish):
-    own = type(spanish)(spanish.system, overrides=[("imprimir", "imprimido", "V.PTCP;PST;MASC;SG")])
-    assert spanish.inflect("imprimir", "V.PTCP;PST;MASC;SG").source == "exception"
-    answer = own.inflect("imprimir", "V.PTCP;PST;MASC;SG")
-    assert (answer.form, answer.source) == ("imprimido", "override")
+def test_an_override_wins_in_its_slot_and_in_the_tenses_made_of_it(spanish):
+    own = reinflect.load("spa", overrides=[("imprimir", "imprimido", "V.PTCP;PST;MASC;SG")])
+    assert spanish.inflect("imprimir", "V.PTCP;PST;MASC;SG").source == "dictionary"
+    answers = own.inflect_many([("imprimir", "V.PTCP;PST;MASC;SG"), ("imprimirse", "V;IND;PRS;PRF;3;SG")])
+    assert [(answer.form, answer.source) for answer in answers] == [
+        ("imprimido", "override"),
+        ("se ha imprimido", "override"),
+    ]
 
 
-def test_a_reflexive_lemma_is_refused_with_the_one_to_use(spanish):
-    with pytest.raises(ReinflectError, match="'lavar'"):
-        spanish.inflect("lavarse", "V;IND;PRS;1;SG")
+@pytest.mark.parametrize(
+    ("lemma", "tags", "cause"),
+    [
+        ("hogar", "V;IND;PRS;PRF;1;SG", "is a noun, not a verb"),
+        ("oir", "V;IND;PRS;1;SG", "'oír'"),
+        ("casas", "N;SG", "'casa'"),
+        ("libro", "N;FEM;PL", "is MASC, not FEM"),
+        ("el perro", "N;PL", "without an article"),
+        ("casa-", "N;PL", "without a word on each side"),
+        ("http://a.b", "N;PL", "is not a word"),
+    ],
+)
+def test_what_is_not_covered_is_refused_with_the_cause(spanish, lemma, tags, cause):
+    with pytest.raises(ReinflectError, match=cause):
+        spanish.inflect(lemma, tags)
 
 
-@pytest.mark.parametrize(("lemma", "part"), [("regar", "V"), ("lugar", "N"), ("mujer", "N"), ("hermoso", "ADJ")])
+def test_a_phrase_whose_head_cannot_be_told_says_so(spanish):
+    answer = spanish.inflect("zorbo plufa", "N;PL")
+    assert answer.confidence < 0.6
+    assert "may not be the head" in answer.note
+
+
+def test_the_dictionary_has_genders_and_frequencies(spanish):
+    (hand,), (rare,) = spanish.lookup("mano"), spanish.lookup("manivela")
+    assert (hand.pos, hand.gender) == ("N", "FEM")
+    assert hand.frequency > 100 * rare.frequency > 0
+
+
+@pytest.mark.parametrize(
+    ("lemma", "part"),
+    [
+        ("regar", "V"),
+        ("lugar", "N"),
+        ("mujer", "N"),
+        ("hermoso", "ADJ"),
+        ("lavarse", "V"),
+        ("echar de menos", "V"),
+        ("ser humano", "N"),
+        ("DVD", "N"),
+        ("anglo-americano", "ADJ"),
+    ],
+)
 def test_table_infers_the_part_of_speech(spanish, lemma, part):
     assert next(iter(spanish.table(lemma))).partition(";")[0] == part
 
@@ -93,5 +142,78 @@ def test_analysis(spanish):
 
 def test_syllables_are_not_line_breaks(spanish):
     words = ["o-í-a", "a-é-re-o", "cons-truir", "a-ve-ri-güéis", "bú-ho", "pe-rro", "U-ru-guay", "te-le-ob-je-ti-vo"]
+    words += ["an-ti-in-fla-ma-to-rio", "chi-i-ta", "du-un-vi-ro", "py-me", "by-pass", "vein-tiún"]
+    words += ["sub-ra-yar", "sub-ru-ti-na", "sub-lu-nar", "su-bli-me", "sub-re-gis-tros", "an-ti-in-su-li-na"]
     assert ["-".join(parts) for parts in spanish.hyphenate_many(word.replace("-", "") for word in words)] == words
     assert spanish.hyphenate("aéreo", margins=(2, 2)) == ["aé", "reo"]
+
+
+CELLS = """
+regar | V;IND;PRS;PRF;1;SG | he regado
+regar | V;IND;PST;PRF;1;SG | había regado
+regar | V;IND;FUT;PRF;1;SG | habré regado
+regar | V;COND;PRF;1;SG | habría regado
+regar | V;SBJV;PRS;PRF;1;SG | haya regado
+regar | V;SBJV;PST;PRF;1;SG | hubiese regado
+guglizar | V;IND;PRS;PRF;3;PL | han guglizado
+lavarse | V;IND;PRS;1;SG | me lavo
+Lavarse | V;IND;PRS;PRF;1;PL | Nos hemos lavado
+lavarse | V;POS;IMP;2;SG | lávate
+lavarse | V;POS;IMP;1;PL | lavémonos
+lavarse | V;NEG;IMP;2;SG | no te laves
+lavarse | V;NFIN;PRF | haberse lavado
+vestirse | V;POS;IMP;2;PL | vestíos
+irse | V;POS;IMP;2;PL | idos
+detenerse | V;POS;IMP;2;SG | detente
+cuidarse | V;POS;IMP;2;SG | cuídate
+reírse | V.CVB;PRS | riéndose
+poder | V;IND;PRS;2;SG;LGSPEC2 | podés
+ser | V;IND;PRS;2;SG;LGSPEC2 | sos
+tener | V;POS;IMP;2;SG;LGSPEC2 | tené
+sentarse | V;POS;IMP;2;SG;LGSPEC2 | sentate
+rico | ADJ;FEM;PL;SPRL | riquísimas
+amable | ADJ;MASC;SG;SPRL | amabilísimo
+niño | N;FEM;PL | niñas
+profesor | N;FEM;SG | profesora
+actor | N;FEM;PL | actrices
+brelador | N;FEM;PL | breladoras
+hermoso | N;FEM;PL | hermosas
+gran escritor | N;FEM;SG | gran escritora
+cometa roja | N;PL | cometas rojas
+Banco Central | N;PL | Bancos Centrales
+CASA | N;PL | CASAS
+workshop | N;PL | workshops
+"""
+READINGS = """
+fue | ser | V;IND;PST;3;SG;PFV
+voy | ir | V;IND;PRS;1;SG
+es | ser | V;IND;PRS;3;SG
+dijo | decir | V;IND;PST;3;SG;PFV
+hará | hacer | V;IND;FUT;3;SG
+dímelo | decir | V;POS;IMP;2;SG
+hacerlo | hacer | V;NFIN
+levántate | levantar | V;POS;IMP;2;SG
+vete | ir | V;POS;IMP;2;SG
+hablás | hablar | V;IND;PRS;2;SG;LGSPEC2
+he regado | regar | V;IND;PRS;PRF;1;SG
+no te laves | lavarse | V;NEG;IMP;2;SG
+fines de semana | fin de semana | N;PL
+buenas noticias | buena noticia | N;PL
+"""
+MISSED = ["AVE"]  # also an everyday word
+
+
+@pytest.mark.parametrize(("lemma", "tags", "form"), rows(CELLS))
+def test_cells(spanish, lemma, tags, form):
+    assert spanish.inflect(lemma, tags).form == form
+
+
+@pytest.mark.parametrize(("form", "lemma", "tags"), rows(READINGS))
+def test_first_readings(spanish, form, lemma, tags):
+    assert spanish.analyze(form)[0][:2] == (lemma, tags)
+
+
+def test_the_development_phrases(spanish):
+    items = [row for _, row in phrases("spa", "dev")]
+    answers = spanish.inflect_many(items)
+    assert [row.lemma for row, own in zip(items, answers, strict=True) if own.form not in row.form.split("/")] == MISSED
