@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -34,6 +35,11 @@ class TaskData:
     @property
     def has_gold(self) -> bool:
         return any(row.form for row in self.test)
+
+    @property
+    def held_out(self) -> list[Row]:
+        """Every dev and test item."""
+        return [*self.dev, *self.test, *self.asked]
 
     @property
     def parts(self) -> dict[str, Sequence[Row]]:
@@ -94,6 +100,36 @@ def _side(key: str) -> str:
     if bucket < 20:
         return "test"
     return "dev" if bucket < 25 else "train"
+
+
+def sample(rows: Sequence[Row], size: int) -> list[Row]:
+    """So many of the rows, in their order. The choice depends on no seed, and a larger sample holds every smaller."""
+
+    def lot(index: int) -> tuple[bytes, str]:
+        lemma, form, tags = rows[index]
+        return hashlib.sha256(f"{lemma}\t{tags}".encode()).digest(), form
+
+    return [rows[index] for index in sorted(sorted(range(len(rows)), key=lot)[:size])]
+
+
+class HeldOutWords:
+    """The lemmas and forms of dev or test items, which outside rows must not hold.
+
+    Sources write tags differently, so matching whole items would let answers through.
+    """
+
+    def __init__(self, items: Iterable[Row]) -> None:
+        self._words = {_loose(word) for row in items for word in (row.lemma, row.form)}
+
+    def absent_from(self, rows: Iterable[Row]) -> list[Row]:
+        """The rows whose lemma and form are none of these words."""
+        return [row for row in rows if _loose(row.lemma) not in self._words and _loose(row.form) not in self._words]
+
+
+def _loose(word: str) -> str:
+    """A word without case, marks and hyphens, so that another source's spelling of it is recognised."""
+    letters = unicodedata.normalize("NFKD", word.casefold().replace("-", ""))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def find_items(name: str, gold: list[Row], covered: list[Row], given: Sequence[str], scored: Sequence[str]) -> Items:

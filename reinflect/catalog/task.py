@@ -76,6 +76,10 @@ class Task:
     def test(self) -> list[Row]:
         return list(self.data.test)
 
+    def read_train(self) -> list[Row]:
+        """The rows of its training files, without downloading the others."""
+        return [row for row in _FileReader(self).rows("train", self.files["train"]) if row.form]
+
     def load(self) -> TaskData:
         """Read the task's rows, downloading its files the first time."""
         reader = _FileReader(self)

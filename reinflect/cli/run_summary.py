@@ -45,7 +45,11 @@ def _notes(results: Sequence[Result]) -> list[str]:
         notes.append(_NO_GOLD)
     if any(result["track"] != STANDARD for result in results):
         notes.append(_OUTSIDE)
-    return notes
+    for result in results:
+        if result["related"] is not None:
+            taken = ", ".join(rows["language"] for rows in result["related"]) or "none, so it took no rows"
+            notes.append(f"  Relatives of {result['task']}: {taken}.")
+    return list(dict.fromkeys(notes))
 
 
 def _grid_table(results: Sequence[Result]) -> str:

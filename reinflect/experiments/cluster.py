@@ -10,6 +10,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from reinflect.api.relatives import lending_tasks
 from reinflect.core.errors import ReinflectError, suggest
 from reinflect.experiments.folders import finished
 from reinflect.experiments.runs import Outcome, Run, attempt
@@ -130,6 +131,8 @@ def _stored_outcomes(runs: Sequence[Run]) -> Iterator[Outcome]:
         waiting = list(group)
         try:
             data = task.load()
+            for lender in lending_tasks(task.language) if waiting[0].related else ():
+                lender.read_train()
         except ReinflectError as error:
             yield from (Outcome(run, error=str(error)) for run in waiting)
             continue

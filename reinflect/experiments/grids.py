@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from reinflect.catalog.tasks import is_averaged
-from reinflect.experiments.results import Result, Split, accuracy_on
+from reinflect.experiments.results import Result, Split, accuracy_on, outside_options
 
 
 class Candidate(NamedTuple):
@@ -50,7 +50,7 @@ def ranked_grids(results: Iterable[Result]) -> list[list[Candidate]]:
     grids: dict[tuple[object, ...], dict[str, list[Result]]] = defaultdict(lambda: defaultdict(list))
     for result in results:
         recipe = (result["system"], result["code"], result["name"], result["effort"], result["train_size"])
-        outside = tuple(file["sha256"] for file in result["also"])
+        outside = tuple(outside_options(result))
         grid = grids[scope(result), recipe, outside, spelled(fixed_settings(result)), tuple(sorted(result["grid"]))]
         grid[spelled(result["grid"])].append(result)
     return [_ranked(grid) for grid in grids.values()]

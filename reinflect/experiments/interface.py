@@ -31,6 +31,8 @@ def run(
     train_sizes: int | Iterable[int] = (),
     name: str = "",
     also: Data | Mapping[str, Data] | None = None,
+    related: bool = False,
+    words: str | Path | None = None,
     encoding: str = "utf-8",
     lemma_column: str | None = None,
     out: str | Path = "runs",
@@ -42,7 +44,9 @@ def run(
     """Train, predict and score each task with each system, seed, train size and point of the grid.
 
     The arguments are the options of `reinflect run`. `grid` gives each key a list of values, and `also` is outside
-    data, or a mapping from language codes to such. Runs that are finished and still current are not done again.
+    data, or a mapping from language codes to such. `words` is the path of a word list, in which `{language}` stands
+    for each task's code. Runs that are finished and still current are not done again.
+
     Returns a flat record for each run, as `results` does. If a run fails, the others finish before the error is raised.
     """
     wanted = [task if isinstance(task, Task) else str(task) for task in _listed(tasks)]
@@ -60,6 +64,9 @@ def run(
         grid={key: [_text(value) for value in _listed(values)] for key, values in (grid or {}).items()},
         train_sizes=_whole_numbers(train_sizes, "train_sizes"),
         also=_outside(also, Path(out), encoding, lemma_column),
+        related=related,
+        words=_word_list(words),
+        encoding=encoding,
         name=str(name),
         force=force,
     )
@@ -99,6 +106,12 @@ def _system_name(system: object) -> str:
             "Put your class in a file, and name it as 'PATH.py:CLASS'."
         )
     return str(system)
+
+
+def _word_list(words: object) -> str | Path | None:
+    if not isinstance(words, str | Path | None):
+        raise ReinflectError("`words` takes the path of a file with a word a line, each with or without a count.")
+    return words
 
 
 def _outside(

@@ -1,23 +1,27 @@
-"""Outside data, without anything that could give away a dev or test answer."""
+"""Outside data: further rows, without any that could give away a dev or test answer, and word lists."""
 
 import logging
-import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
+from reinflect.api.relatives import find_relatives
 from reinflect.api.training import with_helping
 from reinflect.catalog.languages import language_code
+from reinflect.catalog.loading import HeldOutWords
 from reinflect.catalog.sources import sha256
-from reinflect.catalog.task import TaskData
+from reinflect.catalog.task import Task, TaskData
 from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import Row
-from reinflect.experiments.results import OutsideFile
+from reinflect.core.tags import language
+from reinflect.experiments.results import OutsideFile, RelatedRows, WordsFile
 from reinflect.formats.reading import read, read_words
+from reinflect.formats.word_lists import read_word_list
 from reinflect.system import Dataset, Kind
 
 log = logging.getLogger(__name__)
+_LANGUAGE = "{language}"
 
 
 @dataclass(frozen=True)
@@ -41,26 +45,50 @@ class Outside:
         return not self.language or language_code(self.language.lower()) == language
 
     def read(self, kind: Kind) -> list[Row]:
-        if sha256(self.path) != self.sha256:
-            raise ReinflectError(f"{self.path} has changed since this sweep began. Give the command again.")
+        _check_unchanged(self.path, self.sha256)
         if kind == "hyphenation":
             return read_words(self.path, self.encoding)
         return read(self.path, self.encoding, attested=True, lemma_column=self.lemma_column)
 
 
-def with_outside(dataset: Dataset, task: TaskData, files: Sequence[Outside]) -> tuple[Dataset, list[OutsideFile]]:
-    """The training data with the files' rows added as `train --also` adds them, and what was taken from each.
+@dataclass(frozen=True)
+class WordList:
+    """A file of words that occur in a task's language."""
 
-    Sources write tags differently, so matching items would let answers through. Instead a row is left out when its
-    lemma or its form is the lemma or the answer of any dev or test item.
-    """
+    path: Path
+    sha256: str
+    name: str  # as the user wrote it, so that the lists of one sweep share it
+    encoding: str = "utf-8"
+
+    @classmethod
+    def of(cls, task: Task, pattern: str | Path, encoding: str = "utf-8") -> Self:
+        """The task's own list, where the path has `{language}` for its code."""
+        if _LANGUAGE in str(pattern) and not task.language:
+            raise ReinflectError(f"--words: {task.name} names no 'language', so {_LANGUAGE} stands for nothing.")
+        path = Path(str(pattern).replace(_LANGUAGE, task.language))
+        if not path.is_file():
+            raise ReinflectError(f"--words: there is no file {path} for {task.name}.")
+        return cls(path.resolve(), sha256(path), Path(pattern).name, encoding)
+
+    def read(self) -> dict[str, float]:
+        _check_unchanged(self.path, self.sha256)
+        return read_word_list(self.path, self.encoding)
+
+
+def _check_unchanged(path: Path, planned: str) -> None:
+    if sha256(path) != planned:
+        raise ReinflectError(f"{path} has changed since this sweep began. Give the command again.")
+
+
+def with_outside(dataset: Dataset, task: TaskData, files: Sequence[Outside]) -> tuple[Dataset, list[OutsideFile]]:
+    """The training data with the files' rows added as `train --also` adds them, and what was taken from each."""
     if not files:
         return dataset, []
-    held_out = {_loose(word) for row in (*task.test, *task.asked, *task.dev) for word in (row.lemma, row.form)}
+    held_out = HeldOutWords(task.held_out)
     records = []
     for file in files:
         rows = file.read(dataset.kind)
-        kept = [row for row in rows if _loose(row.lemma) not in held_out and _loose(row.form) not in held_out]
+        kept = held_out.absent_from(rows)
         excluded = len(rows) - len(kept)
         if not kept:
             raise ReinflectError(f"{file.path} adds nothing: it has no row with a form and without a dev or test word.")
@@ -74,7 +102,19 @@ def with_outside(dataset: Dataset, task: TaskData, files: Sequence[Outside]) -> 
     return dataset, records
 
 
-def _loose(word: str) -> str:
-    """A word without case, marks and hyphens, so that another source's spelling of it is recognised."""
-    letters = unicodedata.normalize("NFKD", word.casefold().replace("-", ""))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+def with_relatives(dataset: Dataset, task: TaskData) -> tuple[Dataset, list[RelatedRows]]:
+    """The training data with the rows of its language's relatives, apart from those that help it already."""
+    helping = {language_code(language(row.tags).lower()) for row in dataset.extra}
+    found = find_relatives(dataset.train, dataset.language, held_out=task.held_out, besides=helping)
+    records = [
+        RelatedRows(language=one.language, task=one.task, fit=one.fit, rows=len(one.rows), excluded=one.excluded)
+        for one in found
+    ]
+    return with_helping(dataset, {one.language: one.rows for one in found}), records
+
+
+def with_words(dataset: Dataset, file: WordList) -> tuple[Dataset, WordsFile]:
+    """The training data with a word list. No word is left out, since a list does not say whose form a word is."""
+    words = file.read()
+    log.info(f"{file.path.name}: using {len(words):,} words.")
+    return replace(dataset, words=words), WordsFile(file=file.name, sha256=file.sha256, words=len(words))

@@ -14,9 +14,9 @@ from reinflect.catalog.tasks import find_tasks
 from reinflect.core.errors import ReinflectError
 from reinflect.evaluation.official import find_rules
 from reinflect.experiments.names import one_spelling
-from reinflect.experiments.outside import Outside
+from reinflect.experiments.outside import Outside, WordList
 from reinflect.experiments.runs import Run
-from reinflect.system import DEFAULT_SYSTEM, Effort, check_settings, traits
+from reinflect.system import DEFAULT_SYSTEM, Effort, WordListReader, check_settings, find_system, traits
 
 log = logging.getLogger(__name__)
 MAX_RUNS = 100_000
@@ -35,6 +35,9 @@ def plan(
     grid: Mapping[str, Sequence[str]] | None = None,
     train_sizes: Sequence[int] = (),
     also: Iterable[Outside] = (),
+    related: bool = False,
+    words: str | Path | None = None,
+    encoding: str = "utf-8",
     name: str = "",
     force: bool = False,
 ) -> list[Run]:
@@ -50,7 +53,9 @@ def plan(
     points = _points(grid, settings)
     suited = {system: _suited(system, found) for system in systems}
     for system, own_tasks in suited.items():
-        _check_system(system, own_tasks, [settings | point for point in points], outside)
+        _check_system(system, own_tasks, [settings | point for point in points])
+        _check_outside_data(system, own_tasks, outside, related, bool(words))
+    word_lists = {task.name: WordList.of(task, words, encoding) for task in found} if words else {}
     sizes = _sizes(found, train_sizes, needs_dev=len(points) > 1)
     runs = [
         Run(
@@ -63,6 +68,8 @@ def plan(
             grid=point,
             train_size=size,
             also=outside,
+            related=related,
+            words=word_lists.get(task.name),
             label=name.strip(),
             force=force,
         )
@@ -133,16 +140,28 @@ def _is_zero_shot(task: Task) -> bool:
     return bool(task.transfer) and not task.files.keys() & {"train", "all"}
 
 
-def _check_system(
-    system: str, tasks: Mapping[str, Task], points: Sequence[Mapping[str, str]], outside: Sequence[Outside]
-) -> None:
+def _check_system(system: str, tasks: Mapping[str, Task], points: Sequence[Mapping[str, str]]) -> None:
     for kind, settings in product(sorted({task.kind for task in tasks.values()}), filter(None, points)):
         try:
             check_settings(system, kind, settings)
         except ReinflectError as error:
             raise ReinflectError(f"{system}: {error}") from None
+
+
+def _check_outside_data(
+    system: str, tasks: Mapping[str, Task], outside: Sequence[Outside], related: bool, words: bool
+) -> None:
+    """Refuse outside data that a run would leave unused."""
+    hyphenation = [task.name for task in tasks.values() if task.kind == "hyphenation"]
+    if hyphenation and (related or words):
+        option = "--related" if related else "--words"
+        raise ReinflectError(f"{option} is for inflection, and {hyphenation[0]} is hyphenation. Leave that task out.")
+    if words and not issubclass(find_system(system), WordListReader):
+        raise ReinflectError(f"The system {system} cannot use a word list. Run it without --words.")
     if traits(system).uses_extra:
         return
+    if related:
+        raise ReinflectError(f"The system {system} cannot learn from another language. Run it without --related.")
     for file, task in product(outside, tasks.values()):
         if not file.is_of(task.language):
             raise ReinflectError(

@@ -35,9 +35,12 @@ def records(runs: Sequence[tuple[Path, Result]]) -> list[Record]:
 
 
 def _record(folder: Path, result: Result, chosen: bool) -> Record:
+    related, words = result["related"], result["words"]
     record = _scalars(result, _COPIED)
     record |= {
         "settings": spelled(result["settings"]),
+        "related": None if related is None else " ".join(rows["language"] for rows in related),
+        "words": words["file"] if words else None,
         "chosen": chosen,
         "dev_accuracy": accuracy_on(result, "dev"),
         "test_accuracy": accuracy_on(result, "test"),

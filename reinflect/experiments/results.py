@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Mapping
 from pathlib import Path
+from types import UnionType
 from typing import Any, Literal, TypedDict, cast
 
 from reinflect.core.errors import ReinflectError
@@ -31,6 +32,20 @@ class OutsideFile(TypedDict):
     language: str  # empty for the task's own
     rows: int
     excluded: int  # rows left out for holding a dev or test word
+
+
+class RelatedRows(TypedDict):
+    language: str
+    task: str  # whose training rows they are
+    fit: float | None  # how well they explain the run's own, from 0 to 1
+    rows: int
+    excluded: int
+
+
+class WordsFile(TypedDict):
+    file: str
+    sha256: str
+    words: int
 
 
 class SourceFile(TypedDict):
@@ -66,9 +81,11 @@ class Result(TypedDict):
     train_size: int | None  # from `--train-size`; None for all rows
     track: str
     also: list[OutsideFile]
+    related: list[RelatedRows] | None  # what `--related` found; None without that option
+    words: WordsFile | None
     data_hash: str  # of all the task's rows, before any are sampled
     sources: list[SourceFile]
-    recipe: str  # a digest of the code, effort, settings, train size and outside files; equal across tasks
+    recipe: str  # a digest of the code, effort, settings, train size and outside data
     identity: str  # a digest of the recipe and the data
     fingerprint: str  # a digest of the identity, the seed and the scoring
     train_rows: int
@@ -83,11 +100,11 @@ class Result(TypedDict):
     details: dict[str, Any]  # whatever the system reports
 
 
-_TYPES = {
+_TYPES: dict[str, type | UnionType] = {
     **dict.fromkeys(("version", "task", "edition", "system", "code", "name", "effort", "track", "data_hash"), str),
     **dict.fromkeys(("settings", "grid", "seconds", "hardware"), dict),
     **dict.fromkeys(("finished", "recipe", "identity", "fingerprint"), str),
-    **{"seed": int, "also": list},
+    **{"seed": int, "also": list, "related": list | None, "words": dict | None, "train_size": int | None},
 }
 
 
@@ -119,11 +136,10 @@ def read_result(path: Path) -> Result:
         )
     if result["format"] == 1:
         result = _from_format_1(result)
+    result = {"related": None, "words": None} | result
     for key, kind in _TYPES.items():
-        if not isinstance(result.get(key), kind):
+        if key not in result or not isinstance(result[key], kind):
             raise DamagedResultError(f"{path} is damaged: it has no usable {key!r}. Run its task again.")
-    if not isinstance(result.get("train_size", ""), int | None):
-        raise DamagedResultError(f"{path} is damaged: it has no usable 'train_size'. Run its task again.")
     return cast(Result, result)
 
 
@@ -144,6 +160,21 @@ def _files(result: Mapping[str, Any]) -> list[object]:
     return [(file.get("sha256"), file.get("language", "")) for file in files if isinstance(file, dict)]
 
 
+def _outside_data(result: Result) -> tuple[object, ...]:
+    words = result["words"]
+    return _files(result), result["related"] is not None, words.get("sha256") if words else None
+
+
+def outside_options(result: Result) -> list[str]:
+    """A run's outside data as tables name it. That is alike for all tasks of a sweep."""
+    options = [f"also={file['file']}#{file['sha256'][:6]}" for file in result["also"]]
+    if result["related"] is not None:
+        options.append("related")
+    if result["words"]:
+        options.append(f"words={result['words']['file']}")
+    return options
+
+
 def differences(first: Result, second: Result) -> list[str]:
     """The parts of their identities in which two runs differ."""
     parts = {
@@ -151,7 +182,7 @@ def differences(first: Result, second: Result) -> list[str]:
         "code": (first["code"], second["code"]),
         "data": (first["data_hash"], second["data_hash"]),
         "size": (first["train_size"], second["train_size"]),
-        "outside-data": (_files(first), _files(second)),
+        "outside-data": (_outside_data(first), _outside_data(second)),
         "effort": (first["effort"], second["effort"]),
         "settings": (first["settings"], second["settings"]),
     }

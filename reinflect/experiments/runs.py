@@ -1,6 +1,5 @@
 """One run: train a system on a task, predict, score, and store the result."""
 
-import hashlib
 import time
 import traceback
 from collections import Counter
@@ -14,6 +13,7 @@ from typing import NamedTuple
 
 from reinflect import __version__
 from reinflect.api.model import Model
+from reinflect.catalog.loading import sample
 from reinflect.catalog.task import Task, TaskData
 from reinflect.core import hardware
 from reinflect.core.errors import ReinflectError
@@ -27,7 +27,7 @@ from reinflect.evaluation.scores import PairScores, Scores
 from reinflect.evaluation.scoring import SCORER_VERSION, evaluate, mistakes
 from reinflect.experiments import folders, results
 from reinflect.experiments.names import safe_part, system_folder
-from reinflect.experiments.outside import Outside, with_outside
+from reinflect.experiments.outside import Outside, WordList, with_outside, with_relatives, with_words
 from reinflect.experiments.results import Result, Seconds, SourceFile, digest
 from reinflect.formats.writing import tab_line, write_rows
 from reinflect.system import (
@@ -66,6 +66,8 @@ class Run:
     grid: Mapping[str, str] = field(default_factory=dict)  # this run's point of a grid
     train_size: int | None = None
     also: tuple[Outside, ...] = ()
+    related: bool = False
+    words: WordList | None = None
     label: str = ""  # from `--name`
     force: bool = False  # train again even if the result is current
 
@@ -95,7 +97,11 @@ class Run:
 
     def identify(self, data: TaskData, system_code: str) -> Identity:
         code = digest(__version__, system_code)  # the release stands for the code that every system shares
-        outside = [(file.sha256, file.language, file.encoding, file.lemma_column) for file in self.also]
+        outside: list[object] = [(file.sha256, file.language, file.encoding, file.lemma_column) for file in self.also]
+        if self.related:
+            outside.append("related")  # which rows that brings follows from the task's rows and the release
+        if self.words:
+            outside.append(("words", self.words.sha256, self.words.encoding))
         recipe = digest(self.system, code, self.effort, self.all_settings, self.train_size, outside)
         identity = digest(recipe, data.hash)
         scoring = (SCORER_VERSION, self.task.rules, self.task.pair_accuracy)
@@ -141,22 +147,14 @@ def attempt(run: Run, progress: Progress = silent) -> Outcome:
         return Outcome(run, error=message, crashed=True)
 
 
-def sample(rows: Sequence[Row], size: int) -> list[Row]:
-    """So many of the rows, in their order. The choice depends on no seed, and a larger sample holds every smaller."""
-
-    def lot(index: int) -> tuple[bytes, str]:
-        lemma, form, tags = rows[index]
-        return hashlib.sha256(f"{lemma}\t{tags}".encode()).digest(), form
-
-    return [rows[index] for index in sorted(sorted(range(len(rows)), key=lot)[:size])]
-
-
 def _execute(run: Run, data: TaskData, identity: Identity, progress: Progress) -> Result:
     task, dataset = run.task, data.dataset
     if run.train_size:
         dataset = replace(dataset, train=sample(dataset.train, run.train_size))
     own_rows = dataset.train
-    dataset, outside = with_outside(dataset, data, run.also)
+    dataset, also = with_outside(dataset, data, run.also)
+    dataset, related = with_relatives(dataset, data) if run.related else (dataset, None)
+    dataset, words = with_words(dataset, run.words) if run.words else (dataset, None)
     checkpoint = folders.checkpoint_in(run.folder, identity.fingerprint)
     options = Options(
         effort=run.effort, seed=run.seed, settings=run.all_settings, checkpoint=checkpoint, progress=progress
@@ -170,6 +168,7 @@ def _execute(run: Run, data: TaskData, identity: Identity, progress: Progress) -
 
     scores = _score(task, data, model, own_rows, predictions)
     details = dict(facts(system).details)
+    outside = also or run.related or words or details.get("outside_data")
     result = Result(
         format=results.FORMAT,
         version=__version__,
@@ -187,8 +186,10 @@ def _execute(run: Run, data: TaskData, identity: Identity, progress: Progress) -
         settings=run.all_settings,
         grid=dict(run.grid),
         train_size=run.train_size,
-        track=results.OUTSIDE_DATA if outside or details.get("outside_data") else results.STANDARD,
-        also=outside,
+        track=results.OUTSIDE_DATA if outside else results.STANDARD,
+        also=also,
+        related=related,
+        words=words,
         data_hash=data.hash,
         sources=[SourceFile(file=Path(file).name, sha256=sha256) for file, sha256 in data.sources.items()],
         code=identity.code,

@@ -81,6 +81,11 @@ def _best_on_dev(runs: Sequence[StoredRun]) -> list[StoredRun]:
     return kept
 
 
+def _kinds_of_help(result: Result) -> str:
+    options = {"--related": result["related"] is not None, "--words": result["words"] is not None}
+    return " ".join(option for option, given in options.items() if given) or "of neither --related nor --words"
+
+
 def check_alike(results: Sequence[Result]) -> None:
     """Raise unless the runs are of one recipe. Their outside files may differ, and so may what a grid chose."""
     first = results[0]
@@ -88,6 +93,7 @@ def check_alike(results: Sequence[Result]) -> None:
         parts = {
             "code": (first["code"], other["code"]),
             "effort": (first["effort"], other["effort"]),
+            "outside data": (_kinds_of_help(first), _kinds_of_help(other)),
             "settings": (spelled(fixed_settings(first)) or "none", spelled(fixed_settings(other)) or "none"),
         }
         for part, (one, another) in parts.items():

@@ -17,7 +17,7 @@ from reinflect.core.errors import ReinflectError
 from reinflect.core.files import bundled
 from reinflect.evaluation.scores import Scores, accuracy
 from reinflect.experiments.grids import fixed_settings, spelled
-from reinflect.experiments.results import RESULT, Result, find_results, is_displaced, read_result
+from reinflect.experiments.results import RESULT, Result, find_results, is_displaced, outside_options, read_result
 from reinflect.formats.text import lines
 
 log = logging.getLogger(__name__)
@@ -203,11 +203,10 @@ def _entry(result: Result, folder: Path, root: Path) -> RunEntry | None:
     dev, machine = result.get("dev"), result["hardware"]
     seen = scores.get("by_seen", {})
     unseen = 100 * (seen["lemma"]["items"] + seen["neither"]["items"]) / scores["items"] if seen else None
-    outside = [f"also={data['file']}#{data['sha256'][:6]}" for data in result["also"]]
     device = (result.get("details") or {}).get("device")
     derived = {
         "format": FORMAT,
-        "settings": " ".join([spelled(fixed_settings(result)), *outside]),
+        "settings": " ".join([spelled(fixed_settings(result)), *outside_options(result)]),
         "grid": spelled(result["grid"]),
         "split": split,
         "sampled_tables": scores.get("sampled_tables", False),

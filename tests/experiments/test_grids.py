@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reinflect.catalog.loading import sample
 from reinflect.core.rows import Row
 from reinflect.experiments.grids import rank_on_dev
 from reinflect.experiments.planning import plan
-from reinflect.experiments.runs import sample
 
 PROBE = ("run", "toy.toml", "--system", "probe", "--jobs", 1)
 

@@ -48,7 +48,14 @@ def run(
         list[str] | None,
         typer.Option(metavar="[CODE=]FILE", help="Outside training data, which changes the track. Repeatable."),
     ] = None,
-    encoding: Annotated[str, typer.Option(help="The encoding of the --also files.")] = "utf-8",
+    related: Annotated[
+        bool, typer.Option("--related", help="Let related languages of the catalogue help, which changes the track.")
+    ] = False,
+    words: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="A word list, which changes the track. {language} is each task's code."),
+    ] = None,
+    encoding: Annotated[str, typer.Option(help="The encoding of the --also and --words files.")] = "utf-8",
     lemma_column: LemmaColumn = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder of runs.")] = Path("runs"),
     force: Annotated[bool, typer.Option("--force", help="Train again, even where the result is current.")] = False,
@@ -69,6 +76,9 @@ def run(
         grid={key: _split(values) for key, values in pairs(grid, "--grid", "KEY=A,B").items()},
         train_sizes=[size for sizes in train_size or () for size in _sizes(sizes)],
         also=[Outside.at(path, code, encoding, lemma_column) for code, path in map(coded, also or ())],
+        related=related,
+        words=words,
+        encoding=encoding,
         name=name,
         force=force,
     )

@@ -45,3 +45,19 @@ class Probe:
     @classmethod
     def load(cls, path):
         raise NotImplementedError
+
+
+class Listening(Probe):
+    """Adds the suffix that makes a listed word."""
+
+    @classmethod
+    def fit(cls, data, options):
+        return super().fit(data, options).with_words(data.words)
+
+    def with_words(self, words):
+        self.details["words"] = dict(words)
+        return self
+
+    def predict(self, rows, known=(), nbest=1):
+        listed = [[word for word in self.details["words"] if word[:2] == row.lemma[:2]] for row in rows]
+        return [[Guess([*words, row.lemma + "s"][0], 1.0)] for row, words in zip(rows, listed, strict=True)]
