@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _GUESSED_AT_ONCE = 2000  # forms, each of which makes several rows for the system
 _BEHIND = 0.1  # what a later source's readings weigh together, against the last of an earlier one's
+_NAME_ODDS = 10
 
 
 class Analyzer:
@@ -36,10 +37,18 @@ class Analyzer:
         wanted = self._inflector.slots.selection(pos)
         short_cut = self._whole and not self._inflector.overrides
         found = self._exact(forms, wanted if pos else None) if short_cut else [Readings() for _ in forms]
-        others = [place for place, readings in enumerate(found) if not readings]
-        for places in batches(others, _GUESSED_AT_ONCE) if others else ():
-            for place, readings in zip(places, self._sought([forms[place] for place in places], wanted), strict=True):
-                found[place] = readings
+        places: dict[str, list[int]] = {}  # of the other forms, which a text repeats
+        for place in [place for place, readings in enumerate(found) if not readings]:
+            try:
+                places.setdefault(self._inflector.spelling.typed(forms[place], "form"), []).append(place)
+            except ReinflectError as error:
+                found[place].error = str(error)
+        for own in batches(places, _GUESSED_AT_ONCE) if places else ():
+            for form, (readings, error) in zip(own, self._sought(own, wanted), strict=True):
+                for place in places[form]:
+                    found[place] += readings
+                    if error:
+                        found[place].error = error
         return found
 
     def _exact(self, forms: Sequence[str], wanted: Selection | None) -> list[Readings]:
@@ -57,26 +66,28 @@ class Analyzer:
             found.append(_as_shares([own for own in readings if wanted(own.tags)]) if wanted else readings)
         return found
 
-    def _sought(self, forms: Sequence[str], wanted: Selection) -> list[Readings]:
-        spelling = self._inflector.spelling
-        typed: dict[int, str] = {}
-        results = [Readings() for _ in forms]
-        for place, form in enumerate(forms):
-            try:
-                typed[place] = spelling.typed(form, "form")
-            except ReinflectError as error:
-                results[place].error = str(error)
-        listed = {form: self._listed(form, wanted) for form in dict.fromkeys(typed.values())}
+    def _sought(self, forms: Sequence[str], wanted: Selection) -> list[tuple[Readings, str]]:
+        """The readings of each form, or why it is no word."""
+        listed = {form: self._listed(form, wanted) for form in forms}
         faults = {form: self._fault(form) for form, readings in listed.items() if not readings}
         unknown = [form for form, own in listed.items() if not (own and self._whole) and not faults.get(form)]
-        guessed = self.guesser.guess(list(map(spelling.key, unknown)), wanted) if unknown else []
+        guessed = self.guesser.guess(list(map(self._inflector.spelling.key, unknown)), wanted) if unknown else []
         for form, guesses in zip(unknown, guessed, strict=True):
-            listed[form] = _joined(listed[form], [own._replace(lemma=recase(own.lemma, form)) for own in guesses])
-        for place, form in typed.items():
-            results[place] = _as_shares(listed[form])
-            if fault := faults.get(form):
-                results[place].error = f"{form!r} {fault}."
-        return results
+            listed[form] = _joined(listed[form], self._as_typed(guesses, form))
+        return [(_as_shares(listed[form]), f"{form!r} {faults[form]}." if faults.get(form) else "") for form in forms]
+
+    def _as_typed(self, guesses: list[Reading], typed: str) -> list[Reading]:
+        """With the form's capitals. In a language of small letters, an unknown word with a capital is often a name."""
+        if typed.islower():
+            return guesses
+        may_be_a_name = typed.istitle() and not self._inflector.profile.capitals
+        readings = []
+        for lemma, tags, weight, source in guesses:
+            lemma = recase(lemma, typed)
+            if may_be_a_name and lemma == typed and part_of(tags) == "N":
+                weight *= _NAME_ODDS
+            readings.append(Reading(lemma, tags, weight, source))
+        return readings
 
     def _fault(self, form: str) -> str:
         """Why no lemma is guessed for a form. It may be a phrase, as `no riegues` is."""
@@ -85,7 +96,9 @@ class Analyzer:
     def _listed(self, typed: str, wanted: Selection) -> list[Reading]:
         inflector = self._inflector
         key = inflector.spelling.key(typed)
-        readings = self._in_dictionary([key], typed, wanted) or self._in_dictionary([key.lower()], typed, wanted)
+        readings = self._in_dictionary([key], typed, wanted)
+        if not readings and not key.islower():
+            readings = self._in_dictionary([key.lower()], typed, wanted)
         if not readings and inflector.grammar:
             readings = [
                 own for own in inflector.grammar.analyze(typed, Batch(inflector), wanted.part) if wanted(own.tags)
@@ -97,16 +110,17 @@ class Analyzer:
         overrides = [own for own in self._overrides.get(key.lower(), ()) if wanted(own.tags)]
         return _joined(overrides, [own for own in readings if not self._is_overridden(own)])
 
-    def _in_dictionary(self, spellings: Iterable[str], typed: str, wanted: Selection) -> list[Reading]:
+    def _in_dictionary(self, spellings: Sequence[str], typed: str, wanted: Selection) -> list[Reading]:
         """The readings of several spellings are weighed by how common their words are."""
         dictionary, source = self._inflector.dictionary, self._inflector.contents.source
         found = []
         for spelling in spellings:
             readings = [reading for reading in dictionary.readings(spelling) if wanted(reading[1])]
-            rates = [entry.frequency for lemma, _, _ in readings[:1] for entry in dictionary.entries(lemma)]
-            weight = 1 + max(rates, default=0)
+            weight = 1.0
+            if readings and len(spellings) > 1:
+                weight += max((entry.frequency for entry in dictionary.entries(readings[0][0])), default=0)
             found += [Reading(recase(lemma, typed), tags, share * weight, source) for lemma, tags, share in readings]
-        return _joined(found, [])
+        return _joined(found, []) if len(spellings) > 1 else found
 
     @cached_property
     def _overrides(self) -> dict[str, list[Reading]]:

@@ -14,6 +14,7 @@ from reinflect.dictionary.words import part_of
 from reinflect.formats.conllu import convert, is_universal
 
 _RIVAL_SHARE = 0.1  # of the readings, above which one that gives another form is named
+_OTHER_MOOD = 0.001  # what a reading counts for if it can take the new features only in another mood
 
 
 class Change(NamedTuple):
@@ -36,11 +37,15 @@ def changed_form(inflector: Inflector, form: str, tags: str, analyze: Callable[[
     shares: dict[Query, float] = {}
     for lemma, own_tags, share, source in readings:
         if source != "grammar" and (bundle := _changed_slot(inflector, own_tags, change)):
-            shares[Query(lemma, bundle)] = shares.get(Query(lemma, bundle), 0) + share
+            query = Query(lemma, bundle)
+            if _loses_its_mood(own_tags, bundle.slot, change):
+                share *= _OTHER_MOOD
+            shares[query] = shares.get(query, 0) + share
     if not shares:
         raise ReinflectError(f"{form!r} is {readings[0].tags} of {readings[0].lemma!r}, which has no {tags}.")
-    answers = Batch(inflector).answers(list(shares))
-    usable = [(answer, share) for answer, share in zip(answers, shares.values(), strict=True) if answer.form]
+    queries = sorted(shares, key=lambda query: -shares[query])
+    answers = Batch(inflector).answers(queries)
+    usable = [(answer, shares[query]) for answer, query in zip(answers, queries, strict=True) if answer.form]
     if not usable:
         raise ReinflectError(answers[0].error or f"{answers[0].lemma!r} has no form for {answers[0].tags}.")
     best, total = usable[0][0], sum(share for _, share in usable)
@@ -50,6 +55,12 @@ def changed_form(inflector: Inflector, form: str, tags: str, analyze: Callable[[
         others = ", ".join(f"{answer.form} ({answer.lemma}, {answer.tags})" for answer in rivals.values())
         best.note = f"{form!r} has other readings, which give {others}."
     return best
+
+
+def _loses_its_mood(tags: str, slot: str, change: Change) -> bool:
+    """`come` as a command has a negative, and as a statement it has none."""
+    lost = {dimension(feature) for feature in features(tags) - features(slot)}
+    return "mood" in lost and not {"mood", "finiteness"} & set(map(dimension, change.required))
 
 
 def _parsed(slots: Slots, tags: str) -> Change:

@@ -61,6 +61,8 @@ class Doubts:
         if word[0] in _JOINERS[:1] or not any(map(str.isalpha, word)):
             return "is not a word"
         for character in word:
+            if character in letters and character.isalpha():
+                continue
             is_letter = unicodedata.category(character)[0] in "LM"
             if is_letter and self._whole and letters and not _shares_a_script(character, letters):
                 return f"is not a word of this language, which has no {character!r}"

@@ -152,9 +152,10 @@ class Guesser:
         Scoring a form takes under half the time of searching for one, so only the forms between are searched for.
         """
         batch, verdicts = Batch(self._inflector, doubting=False), {}
-        unknown = [trial for trial in trials if not batch.knows(trial.query)] if self._inflector.profile.closed else []
+        queries = {trial: trial.query for trial in trials} if self._inflector.profile.closed else {}
+        unknown = {trial: query for trial, query in queries.items() if not batch.knows(query)}
         if unknown and isinstance(system := self._inflector.system, PairScorer):
-            rows, _ = batch.system_rows([trial.query for trial in unknown], [trial.form for trial in unknown])
+            rows, _ = batch.system_rows(list(unknown.values()), [trial.form for trial in unknown])
             distinct = list(dict.fromkeys(rows))
             chances = dict(zip(distinct, map(math.exp, system.score(distinct)), strict=True))
             for trial, row in zip(unknown, rows, strict=True):

@@ -63,6 +63,13 @@ class Inflector:
     def labels(self) -> dict[str, dict[str, str]]:
         return self.contents.labels(self.code)
 
+    def bundle(self, lemma: str, tags: str) -> Bundle:
+        """The slot that tags mean for a lemma. `mejor` is a comparative already, so `Degree=Cmp` asks nothing of it."""
+        for feature, lemmas in self.profile.inherent.items():
+            if isinstance(tags, str) and feature in tags and lemma.lower() in lemmas:
+                tags = tags.replace(feature, "")
+        return self.slots.resolve(tags)
+
     def listing(self, rows: Iterable[Row], lenient: bool = False) -> Listing:
         """The user's rows. A `lenient` listing of a trained model takes features that the model never saw."""
         return Listing(rows, self.profile, self._lenient_bundle if lenient else self.slots.resolve)
@@ -137,7 +144,7 @@ class Inflector:
         """With a remark, where a trained model answers for tags that are not its own."""
         typed = self.spelling.typed(lemma)
         try:
-            return Query(typed, self.slots.resolve(tags)), ""
+            return Query(typed, self.bundle(typed, tags)), ""
         except ReinflectError as error:
             if self.profile.closed or not isinstance(tags, str) or not features(tags):
                 raise
@@ -176,7 +183,7 @@ class Inflector:
         """A trained model takes a row as it is, whatever its features."""
         typed = self.spelling.typed(lemma)
         if self.profile.closed or not isinstance(tags, str):
-            return Query(typed, self.slots.resolve(tags))
+            return Query(typed, self.bundle(typed, tags))
         return Query(lemma, *self._literal(tags))
 
     def _literal_slot(self, tags: str) -> tuple[Bundle, str]:

@@ -1,7 +1,10 @@
 """Finding and opening a ready model, a built one, or a model file."""
 
+import math
 import os
 import re
+from collections.abc import Iterable, Mapping
+from numbers import Real
 from pathlib import Path
 
 from reinflect.api.contents import Contents
@@ -10,11 +13,15 @@ from reinflect.api.systems import StoredSystem
 from reinflect.core import model_file
 from reinflect.core.errors import ReinflectError, suggest
 from reinflect.core.rows import Rows
-from reinflect.system import System, find_system
+from reinflect.core.tables import nfc
+from reinflect.system import System, WordListReader, find_system
 
 READY = Path(__file__).parents[1] / "ready"
 BUILT = "unimorph/"
 """Before a built model's name, it tells that from a ready model of the same language."""
+
+WordList = str | Path | Mapping[str, float] | Iterable[str]
+"""A file of words or of text, words with their counts, or the words of a text."""
 
 
 def models_folder() -> Path:
@@ -85,10 +92,31 @@ def open_model(path: Path, system: str | None = None) -> tuple[System | StoredSy
         raise ReinflectError(f"{path}: its language profile is damaged.") from error
 
 
+def word_counts(words: WordList, encoding: str = "utf-8") -> dict[str, float]:
+    if isinstance(words, str | os.PathLike):
+        from reinflect.formats.word_lists import read_word_list
+
+        return read_word_list(words, encoding)
+    counts: dict[str, float] = {}
+    for word, times in words.items() if isinstance(words, Mapping) else ((word, 1) for word in words):
+        if not (isinstance(word, str) and isinstance(times, Real) and 0 <= float(times) < math.inf):
+            raise ReinflectError(f"A word list holds words and their counts, not {word!r:.40} with {times!r:.20}.")
+        counts[nfc(word)] = counts.get(nfc(word), 0) + float(times)
+    return counts
+
+
+def _with_words(system: System | StoredSystem, contents: Contents, words: Mapping[str, float]) -> System:
+    opened = system.system if isinstance(system, StoredSystem) else system
+    if not isinstance(opened, WordListReader) or "inflection" not in contents.kinds:
+        raise ReinflectError("This model cannot use a word list, so --words would do nothing.")
+    return opened.with_words(words)
+
+
 def load(
     model: str | Path,
     *,
     overrides: str | Path | Rows = (),
+    words: WordList = (),
     language: str = "",
     system: str | None = None,
     encoding: str = "utf-8",
@@ -96,16 +124,19 @@ def load(
 ) -> Model:
     """Open a ready model (`spa`, `ron`), one that `reinflect build` made, or a model file. Nothing is downloaded.
 
-    `overrides` are forms that win over the model's own: rows, or a file of them in `encoding`. `language` chooses one
-    language of a model of several. `system` is `PATH.py:CLASS`, for a model of a class of your own.
+    `overrides` are forms that win over the model's own: rows, or a file of them in `encoding`. Guesses favour the
+    forms in `words`. `language` chooses one language of a model of several. `system` is `PATH.py:CLASS`, for a model of
+    a class of your own.
     """
-    opened = open_model(locate(model), system)
+    opened, contents = open_model(locate(model), system)
+    if counts := word_counts(words, encoding):
+        opened = _with_words(opened, contents, counts)
     if not isinstance(overrides, str | os.PathLike):
-        return Model(*opened, overrides=overrides, language=language)
+        return Model(opened, contents, overrides=overrides, language=language)
     from reinflect.formats.reading import read
 
     rows = read(overrides, encoding, attested=True, lemma_column=lemma_column)
     try:
-        return Model(*opened, overrides=rows, language=language)
+        return Model(opened, contents, overrides=rows, language=language)
     except ReinflectError as error:
         raise ReinflectError(f"With the overrides in {overrides}: {error}") from None

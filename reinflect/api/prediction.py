@@ -35,6 +35,7 @@ def predict_file(
     Every row is written. If some have tags that a ready model lacks, an error follows.
     """
     bundles: Counter[str] = Counter()
+    refused: set[str] = set()  # the tags of rows without a form
     by_lemma: dict[str, list[Row]] = {}
     for row in known:
         by_lemma.setdefault(_loosely(row.lemma), []).append(row)
@@ -49,6 +50,7 @@ def predict_file(
         evidence = [row for lemma in lemmas for row in by_lemma.get(lemma, ())]
         evidence += [row for row in attested if not _fault_in(model, row.tags)]
         found = model.inflector.predict(rows, evidence, nbest or 1)
+        refused.update(row.tags for row, (_, reason) in zip(rows, found, strict=True) if reason)
         return [Reply((), reason) if reason else Reply(guesses) for guesses, reason in found]
 
     unanswered = answer_rows(
@@ -66,7 +68,7 @@ def predict_file(
     if not unanswered:
         return
     report = f"Rows left without a form: {len(unanswered):,}." + "".join(f"\n  {row}" for row in unanswered[:_SHOWN])
-    if any(_fault_in(model, tags) for tags in bundles):
+    if any(_fault_in(model, tags) for tags in refused):
         raise ReinflectError(report)
     log.warning(report)
 

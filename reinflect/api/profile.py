@@ -38,6 +38,7 @@ class Profile:
     letters: dict[str, str] = field(default_factory=dict)  # a letter as people type it: the letter meant
     particles: list[Particle] = field(default_factory=list)  # the first that matches applies
     endings: dict[str, list[str]] = field(default_factory=dict)  # part of speech: the only endings its lemmas have
+    inherent: dict[str, list[str]] = field(default_factory=dict)  # `Degree=Cmp`: the lemmas that have it in any form
     syllables: list[str] = field(default_factory=list)  # `hy-phen-at-ed` words that the network gets wrong
     vowels: str = ""  # a line is not broken between two of these, though a syllable may end there
     evidence: list[str] = field(default_factory=list)  # the tags of a sheet's class, gender, stem and root columns
@@ -48,7 +49,8 @@ class Profile:
     @property
     def slot_particles(self) -> dict[str, str]:
         """The slots whose word occurs only after a particle, such as `să poarte`, with that particle."""
-        return {slot: prefix for slot, (prefix, base) in self.built.items() if base == slot}
+        own = {slot: prefix for slot, (prefix, base) in self.built.items() if base == slot}
+        return {slot: prefix for slot, (prefix, base) in self.built.items() if own.get(base) == prefix}
 
     def base(self, slot: str) -> Sequence[str]:
         """The prefix that a slot adds, and the slot that it adds it to."""

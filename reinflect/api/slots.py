@@ -117,6 +117,9 @@ class Slots:
             return Selection(stated.required - UNMARKED | {stated.part})
         asked = frozenset(map(part_of_token, features(tags)))
         if not all(dimension(feature) == "part of speech" for feature in asked):
+            if len(asked) == 1 and stray(asked, self.features):
+                parts = ", ".join(dict.fromkeys(filter(None, map(part_of, self)))) or "none"
+                raise ReinflectError(f"{tags!r} is no part of speech. The model's tables are of: {parts}.")
             self._refuse_unknown(";".join(sorted(asked)))
         return Selection(asked)
 

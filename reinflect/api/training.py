@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import get_args
 
 from reinflect.api.contents import Contents
-from reinflect.api.loading import locate
+from reinflect.api.loading import WordList, locate, word_counts
 from reinflect.api.model import Model
 from reinflect.api.profile import Profile
+from reinflect.api.slots import without_language
 from reinflect.api.systems import system_name
 from reinflect.core import model_file
 from reinflect.core.errors import ReinflectError
-from reinflect.core.evidence import for_training
+from reinflect.core.evidence import evidence_column, for_training
 from reinflect.core.rows import Row, Rows, as_rows
 from reinflect.core.tags import language, with_language
 from reinflect.formats.conllu import unimorph_tags
@@ -24,6 +25,7 @@ from reinflect.system import (
     Kind,
     Options,
     Progress,
+    WordListReader,
     facts,
     find_system,
     silent,
@@ -40,6 +42,8 @@ def train(
     dev: CodedRows = (),
     dev_known: CodedRows = (),
     also: CodedRows = (),
+    related: bool | str = False,
+    words: WordList = (),
     system: str = DEFAULT_SYSTEM,
     start: str | Path | None = None,
     hyphenation: bool = False,
@@ -53,19 +57,20 @@ def train(
     """Train a system on `rows`; those without a form are left out.
 
     `dev` picks the best checkpoint, and is held out of `rows` if not given; `dev_known` are given forms of its lemmas.
-    `also` is helping data: more rows of the language, or other languages' by their codes. `start` is a model to
-    continue from. `settings` change the recipe, as `--set` does. The model's dictionary holds the training forms,
-    unless `keep_forms` is false. A long training keeps its state in the file `checkpoint`, from which the same call
-    goes on after a kill.
+    `also` is helping data: more rows of the language, or other languages' by their codes. `related` adds the
+    catalogue's languages that fit the rows best; the language's code in its place narrows the search to that family.
+    Guesses favour the forms in `words`. `start` is a model to continue from. `settings` change the recipe, as `--set`
+    does. The model's dictionary holds the training forms, unless `keep_forms` is false. A long training keeps its state
+    in the file `checkpoint`, from which the same call goes on after a kill.
     """
     if effort not in get_args(Effort):
         raise ReinflectError(f"The effort is one of {', '.join(get_args(Effort))}, not {effort!r}.")
     kind: Kind = "hyphenation" if hyphenation else "inflection"
-    data = Dataset(train=_flat(rows), dev=_flat(dev), dev_known=_flat(dev_known), kind=kind)
+    data = Dataset(train=_flat(rows), dev=_flat(dev), dev_known=_flat(dev_known), words=word_counts(words), kind=kind)
     _check(data, rows, dev)
     helping = also if isinstance(also, Mapping) else {"": also}
     data = with_helping(data, {code: _flat(own) for code, own in helping.items()})
-    _check_system(system, data, start)
+    _check_system(system, data, start, bool(related))
     options = Options(
         effort=effort,
         seed=seed,
@@ -79,6 +84,10 @@ def train(
         raise ReinflectError(
             f"The file of {system} cannot do without its training forms, so --no-forms needs a network."
         )
+    if data.words and not issubclass(found, WordListReader):
+        raise ReinflectError(f"The system {system} cannot use a word list, so --words would do nothing.")
+    if related:
+        data = _with_relatives(data, related if isinstance(related, str) else "")
     labelled = {
         name: for_training(own) for name, own in (("train", data.train), ("dev", data.dev), ("extra", data.extra))
     }
@@ -105,6 +114,19 @@ def with_helping(data: Dataset, also: Mapping[str, Sequence[Row]]) -> Dataset:
     return replace(data, train=train, extra=extra)
 
 
+def _with_relatives(data: Dataset, code: str) -> Dataset:
+    from reinflect.api.relatives import find_relatives
+    from reinflect.catalog.languages import find_language, language_code
+
+    if code and not find_language(code.lower()):
+        raise ReinflectError(f"The language table has no {code!r}. Without a language, all families are searched.")
+    own = {language(row.tags) for row in data.train}
+    rows = [row._replace(tags=without_language(row.tags)) for row in data.train if not evidence_column(row.tags)]
+    present = {language_code(name.lower()) for name in (code, *own, *{language(row.tags) for row in data.extra})}
+    found = find_relatives(rows, code or (min(own) if len(own) == 1 else ""), held_out=data.dev, besides=present)
+    return with_helping(data, {relative.language: relative.rows for relative in found})
+
+
 def _flat(rows: CodedRows) -> list[Row]:
     if isinstance(rows, str | Path):
         raise ReinflectError(f"`train` takes rows, not a path: pass reinflect.read({str(rows)!r}).")
@@ -117,12 +139,15 @@ def _flat(rows: CodedRows) -> list[Row]:
     return [Row(lemma, form, converted[tags]) for lemma, form, tags in given]
 
 
-def _check_system(system: str, data: Dataset, start: str | Path | None) -> None:
+def _check_system(system: str, data: Dataset, start: str | Path | None, related: bool) -> None:
     told = traits(system)
     if data.kind not in told.kinds:
         raise ReinflectError(f"The system {system} does not do {data.kind}.")
-    if data.extra and not told.uses_extra:
-        raise ReinflectError(f"The system {system} does not learn from other languages, so --also would do nothing.")
+    if data.kind == "hyphenation" and (related or data.words):
+        raise ReinflectError(f"{'--related' if related else '--words'} is for inflection, not for hyphenation.")
+    if (data.extra or related) and not told.uses_extra:
+        option = "--related" if related else "--also"
+        raise ReinflectError(f"The system {system} does not learn from other languages, so {option} would do nothing.")
     if not start:
         return
     earlier = system_name(model_file.read(locate(start)))

@@ -29,6 +29,9 @@ Language = Annotated[str, typer.Option(metavar="CODE", help="The language to use
 Overrides = Annotated[
     str | None, typer.Option(metavar="FILE", help="Rows of lemma, form and tags that win over the model's own forms.")
 ]
+Words = Annotated[
+    str | None, typer.Option(metavar="FILE", help="A word list or a text of the language. Guesses favour its forms.")
+]
 
 
 def coded(argument: str) -> tuple[str, str]:

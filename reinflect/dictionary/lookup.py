@@ -5,8 +5,8 @@ a form as the edits that lead back to its lemmas. Words of one inflection class 
 """
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
 from itertools import count, islice
 from typing import Any, NamedTuple
 
@@ -62,6 +62,7 @@ class Dictionary:
         self._classes, self._patterns = _Column(sections, "classes"), _Column(sections, "patterns")
         self._read_patterns: dict[int, tuple[Pattern, ...]] = {}
         self._read_links: dict[int, list[Link]] = {}
+        self._letters_like = lru_cache(maxsize=1 << 12)(self._letters_for)
 
     def __reduce__(self) -> tuple[type, tuple[dict[str, bytes]]]:
         return Dictionary, ({name: bytes(data) for name, data in self.sections.items()},)
@@ -163,10 +164,12 @@ class Dictionary:
         """Walk down the trie, trying each letter with every accent. An accent that was typed stays."""
         starts = [""]
         for typed in word:
-            bare = bare_letters(typed)
-            letters = self.letters.get(bare, ()) if bare == typed.casefold() else {typed, typed.lower(), typed.upper()}
-            longer = (start + letter for start in starts for letter in letters)
+            longer = [start + letter for start in starts for letter in self._letters_like(typed)]
             starts = [start for start in longer if next(trie.iterkeys(start), None)][:_MOST_SPELLINGS]
             if not starts:
                 return []
         return sorted(spelling for spelling in starts if spelling != word and spelling in trie)
+
+    def _letters_for(self, typed: str) -> Collection[str]:
+        bare = bare_letters(typed)
+        return self.letters.get(bare, ()) if bare == typed.casefold() else {typed, typed.lower(), typed.upper()}

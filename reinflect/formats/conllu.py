@@ -30,12 +30,12 @@ _VALUES = {
     "Clusivity": "In=INCL Ex=EXCL",
     "Number": "Sing=SG Plur=PL Dual=DU Tri=TRI Pauc=PAUC Grpl=GRPL Grpa=GPAUC Inv=INVN Ptan=PL Coll=SG Count=PL",
     "Definite": "Def=DEF Ind=INDF Spec=SPEC Cons=PSSD",
-    "Degree": "Pos= Cmp=(CMPR) Sup=SPRL Abs=SPRL Equ=EQT",
+    "Degree": "Pos= Cmp=CMPR Sup=SPRL Abs=SPRL Equ=EQT",
     "Polarity": "Pos=POS Neg=NEG",
-    "Polite": "Infm=(INFM) Form=(FORM) Elev=ELEV Humb=HUMB",
+    "Polite": "Infm=(INFM) Form=FORM Elev=ELEV Humb=HUMB",
 }
 _FEATURES = {name: dict(pair.split("=") for pair in values.split()) for name, values in _VALUES.items()}
-"""`+` joins two features. One in brackets holds where the language marks it, or is often the word's own."""
+"""`+` joins two features. One in brackets holds only where the language marks it."""
 
 _OF_THE_WORD = (
     *("Abbr", "AdpType", "AdvType", "ConjType", "ExtPos", "Foreign", "Hyph", "NameType", "NounType", "NumForm"),

@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from benchmarks import alone, peer
+from benchmarks import alone, dictionary, peer
 from benchmarks.bench import Bench
 from reinflect import __version__
 from reinflect.core.errors import ReinflectError, suggest
@@ -18,8 +18,14 @@ ALONE = {
     "latency": alone.latency,
     "hyphenate": alone.hyphenate,
     "score": alone.score,
+    "dictionary": dictionary.dictionary,
 }
-SECTIONS = ALONE | {"peer-train": peer.train, "race": peer.race, "peer-predict": peer.predict}
+SECTIONS = ALONE | {
+    "build": dictionary.build,
+    "peer-train": peer.train,
+    "race": peer.race,
+    "peer-predict": peer.predict,
+}
 
 
 def parser() -> argparse.ArgumentParser:

@@ -1,16 +1,19 @@
 """Timings of Python calls. Each is made once untimed, to load and compile, and then timed on other words."""
 
 import json
+import random
 import statistics
 import sys
 import time
 from collections.abc import Callable, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import reinflect
 
 WARM_UP = 5_000
+COMMONEST, UNKNOWN = 100_000, 2_000  # words
 
 
 def _seconds(work: Callable[[Any], object], argument: object) -> float:
@@ -63,6 +66,34 @@ def hyphenate_many(model: str, path: str, dictionary: str) -> list[float]:
     words = Path(path).read_text(encoding="utf-8").splitlines()
     loaded.hyphenate_many([_other(word) for word in words[:WARM_UP]])
     return [_seconds(loaded.hyphenate_many, words), _seconds(lambda _: list(map(patterns.inserted, words)), None)]
+
+
+def known_and_unknown(model: str, language: str) -> dict[str, float]:
+    """Words a CPU second, on wordfreq's commonest words. Each known word is timed the first time that it is asked."""
+    import simplemma
+    import wordfreq
+
+    def speed(work: Callable[[Any], object], words: Sequence[object]) -> float:
+        start = time.process_time()
+        work(words)
+        return len(words) / (time.process_time() - start)
+
+    sorter, timed = reinflect.load(model), reinflect.load(model)
+    words = [word for word in wordfreq.top_n_list(language, COMMONEST) if word.isalpha()]
+    known = [word for word in words if sorter.dictionary.links(word)]
+    pairs = [readings[0][:2] for readings in sorter.analyze_many(known) if readings[0].tags in sorter.inflector.slots]
+    random.Random(1).shuffle(words)
+    absent = (word for word in words if not (sorter.dictionary.links(word) or sorter.dictionary.forms_like(word)))
+    unknown = list(islice(absent, 2 * UNKNOWN))
+    simplemma.lemmatize(known[0], language)
+    timed.analyze(known[0])
+    speeds = {
+        "simplemma, known words": speed(lambda own: [simplemma.lemmatize(word, language) for word in own], known),
+        "analyze_many, known words": speed(timed.analyze_many, known),
+        "inflect_many, known words": speed(timed.inflect_many, pairs),
+    }
+    timed.analyze_many(unknown[:UNKNOWN])
+    return speeds | {"analyze_many, unknown words": speed(timed.analyze_many, unknown[UNKNOWN:])}
 
 
 def evaluate(gold: str, predicted: str) -> float:

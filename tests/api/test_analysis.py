@@ -4,10 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import reinflect
 from reinflect import Model, Row
 from reinflect.api.contents import Contents
 from reinflect.api.profile import Profile
 from reinflect.api.statistics import Rule, Rules, Shapes, count
+from reinflect.dictionary.words import Paradigm
 
 WORDS = st.text("abeis ñ{", min_size=1, max_size=8)
 
@@ -71,6 +73,26 @@ def test_a_form_is_found_without_the_particle_of_its_slot(make_system):
     model = Model(make_system(rows), Contents.from_paradigms(Profile(built=built), [], guessing_rows=full))
     assert model.analyze("să lupte")[0][:2] == model.analyze("lupte")[0][:2] == ("lupta", "V;SBJV")
     assert [reading.tags for reading in model.analyze("lupt")] == ["V;IND;1"]
+
+
+def test_a_slot_that_shares_the_form_of_one_with_a_particle_is_found_without_it_too():
+    built = {slot: ["să ", "V;SBJV;SG"] for slot in ("V;SBJV;SG", "V;SBJV;PL")}
+    word = Paradigm("purta", "V", {"V;SBJV;SG": ["să poarte"]})
+    model = Model(None, Contents.from_paradigms(Profile(slots=list(built), built=built), [word]))
+    assert [reading.tags for reading in model.analyze("poarte")] == ["V;SBJV;SG", "V;SBJV;PL"]
+
+
+def test_an_unknown_word_with_a_capital_is_a_name_before_it_is_a_verb():
+    verbs = [Row(f"{stem}ir", f"{stem}id", "V;IMP") for stem in ("sub", "abr")]
+    nouns = [Row(noun, noun, "N;SG") for noun in ("ardid", "vid")]
+    model = reinflect.train([*verbs, *nouns], system="affix")
+    assert [model.analyze(form)[0].lemma for form in ("madrid", "Madrid")] == ["madrir", "Madrid"]
+
+
+def test_a_text_repeats_its_words_and_each_gets_readings_of_its_own(ready):
+    found = ready.analyze_many(["bailo", "Estoy", "3", "bailo", "Estoy ", "3"])
+    assert [[reading.lemma for reading in readings] for readings in found] == [["bailar"], ["Estar"], []] * 2
+    assert (found[0] is found[3], found[5].error) == (False, "'3' is not a word.")
 
 
 def test_a_model_from_a_run_analyses_by_its_training_forms(make_system):

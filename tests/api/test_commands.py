@@ -33,6 +33,11 @@ def test_analyze_prints_readings(cli, toy_file):
     assert cli("analyze", toy_file, "xyz") == (0, "", "Warning: The model generates 'xyz' from no lemma.\n")
 
 
+def test_analyze_says_when_it_guesses(cli, toy_file):
+    assert cli("analyze", toy_file, "estoy").err == ""
+    assert cli("analyze", toy_file, "bailo").err == "Warning: The dictionary has no 'bailo', so its lemma is a guess.\n"
+
+
 def test_hyphenate_takes_words_or_standard_input(cli, toy_file, write):
     assert cli("hyphenate", toy_file, "oía", "să facem").out == "o-í-a\nsă fa-cem\n"
     assert cli("hyphenate", toy_file, stdin="Casa, 1.\r\n\ncama").out == "Ca-sa, 1.\n\nca-ma\n"

@@ -93,7 +93,7 @@ def test_known_forms_are_ranked_by_frequency_and_found_without_accents(ready, fo
 
 
 def test_an_unknown_part_of_speech_is_refused(ready):
-    with pytest.raises(ReinflectError, match="no feature 'VRB'"):
+    with pytest.raises(ReinflectError, match="'VRB' is no part of speech. The model's tables are of: V, N"):
         ready.analyze("sueño", "VRB")
 
 
@@ -116,6 +116,12 @@ def test_an_override_takes_its_cell_in_analysis_too(ready_system, ready_contents
 )
 def test_change_keeps_the_other_features(ready, form, features, changed):
     assert ready.change(form, features).form == changed
+
+
+def test_change_prefers_the_reading_that_keeps_its_mood():
+    forms = {"V;IND;3": "come", "V;POS;IMP;2": "come", "V;NEG;IMP;2": "no comas", "V;NEG;IMP;3": "no coma"}
+    model = reinflect.train([Row("comer", form, tags) for tags, form in forms.items()], system="affix")
+    assert (model.change("come", "NEG").form, model.change("come", "NEG").note) == ("no comas", "")
 
 
 def test_change_refuses_what_the_word_lacks(cli, toy_file):

@@ -3,8 +3,11 @@
 import pytest
 
 import reinflect
-from reinflect import ReinflectError, Row
+from reinflect import Model, ReinflectError, Row
+from reinflect.api.contents import Contents
+from reinflect.api.profile import Profile
 from reinflect.api.slots import Slots
+from reinflect.dictionary.words import Paradigm
 from reinflect.formats.conllu import conllu_entries, is_universal, unimorph_tags
 
 SLOTS = Slots(
@@ -69,6 +72,8 @@ def test_a_tokens_features_find_their_slot(features, tags):
     [
         ("NOUN|Case=Ins|Number=Plur", "No slot has"),
         ("ADJ|Degree=Sup", "No slot has"),
+        ("ADJ|Degree=Cmp", "No slot has"),
+        ("VERB|Mood=Imp|Number=Sing|Person=2|Polite=Form", "No slot has"),
         ("VERB|Mood=Ind|Tense=Fut", "No slot has"),
         ("AUX|Number=Sing|Person=3", "A mood or a tense is missing"),
         ("VERB|Mood=Ind|Person=3|Tense=Pres|Voice=Pass", "No slot has"),
@@ -80,6 +85,14 @@ def test_a_tokens_features_find_their_slot(features, tags):
 def test_no_feature_is_dropped(features, message):
     with pytest.raises(ReinflectError, match=message):
         SLOTS.resolve(features)
+
+
+def test_a_word_that_is_a_comparative_already_takes_that_feature():
+    profile = Profile(closed=True, slots=["ADJ;SG", "ADJ;PL"], inherent={"Degree=Cmp": ["mejor"]})
+    words = [Paradigm(lemma, "ADJ", {"ADJ;PL": [f"{lemma}es"]}) for lemma in ("mejor", "azul")]
+    model, tags = Model(None, Contents.from_paradigms(profile, words)), "ADJ|Degree=Cmp|Number=Plur"
+    assert model.inflect("Mejor", tags).form == "Mejores"
+    assert [best.form for (best,) in model.predict([Row("mejor", "", tags), Row("azul", "", tags)])] == ["mejores", ""]
 
 
 def test_other_notations_are_not_taken_for_a_tokens():

@@ -38,6 +38,8 @@ def analyze(
         raise ReinflectError(readings.error)
     if not readings:
         log.warning("The model generates %r from no lemma%s.", form, pos and f" as {pos}")
+    elif readings[0].source == "network":
+        log.warning(f"The dictionary has no {form!r}{pos and f' as {pos}'}, so its lemma is a guess.")
     if as_json:
         print_json([reading._asdict() for reading in readings[:top]])
         return

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from reinflect.cli.common import Encoding, Force, LemmaColumn
-from reinflect.cli.model_options import Language, ModelArgument, Overrides, SystemOption, coded
+from reinflect.cli.model_options import Language, ModelArgument, Overrides, SystemOption, Words, coded
 from reinflect.core.errors import ReinflectError
 
 MAX_NBEST = 100
@@ -24,6 +24,7 @@ def predict(
         int | None,
         typer.Option(min=1, max=MAX_NBEST, metavar="K", help="Write K candidates a row, with rank and probability."),
     ] = None,
+    words: Words = None,
     overrides: Overrides = None,
     language: Language = "",
     system: SystemOption = None,
@@ -38,14 +39,15 @@ def predict(
     from reinflect.formats.reading import read
 
     code, file = coded(file)
-    if [file, known, overrides].count("-") > 1:
+    if [file, known, words, overrides].count("-") > 1:
         raise ReinflectError("Standard input can be read only once.")
     if output:
-        refuse_overwrite(output, [file, known, overrides, locate(model)])
+        refuse_overwrite(output, [file, known, words, overrides, locate(model)])
     evidence = read(known, encoding, attested=True, lemma_column=lemma_column) if known else []
     loaded = load(
         model,
         overrides=overrides or (),
+        words=words or (),
         language=code or language,
         system=system,
         encoding=encoding,

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from reinflect.cli.common import EffortOption, Encoding, Force, LemmaColumn, Settings, pairs, progress_bars
-from reinflect.cli.model_options import coded
+from reinflect.cli.model_options import Words, coded
 from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import Row
 from reinflect.system import DEFAULT_SYSTEM
@@ -32,6 +32,13 @@ def train(
         list[str] | None,
         typer.Option(metavar="[CODE=]FILE", help="More rows, or with a code those of a related language."),
     ] = None,
+    related: Annotated[
+        bool, typer.Option("--related", help="Let the catalogue's languages that fit the rows best help.")
+    ] = False,
+    language: Annotated[
+        str, typer.Option(metavar="CODE", help="The language of the rows, in whose family --related then searches.")
+    ] = "",
+    words: Words = None,
     system: Annotated[
         str, typer.Option(metavar="NAME", help="The system to train, or PATH.py:CLASS.")
     ] = DEFAULT_SYSTEM,
@@ -49,13 +56,17 @@ def train(
 ) -> None:
     """Train a model on your own files. After a kill, the same command goes on from a checkpoint."""
     from reinflect.api import training
-    from reinflect.api.loading import locate
+    from reinflect.api.loading import locate, word_counts
     from reinflect.core.files import atomic, is_special, refuse_overwrite
     from reinflect.core.model_file import is_model_file
 
     groups = [files, dev or [], dev_known or [], also or []]
     sources = [coded(argument)[1] for group in groups for argument in group]
-    refuse_overwrite(output, [*sources, locate(start) if start else None])
+    if [*sources, words].count("-") > 1:
+        raise ReinflectError("Standard input can be read only once.")
+    if language and not related:
+        raise ReinflectError("--language is for --related. To name the languages of a model, write CODE=FILE.")
+    refuse_overwrite(output, [*sources, words, locate(start) if start else None])
     *coded_rows, helping_rows = (_read(group, hyphenation, encoding, lemma_column) for group in groups)
     rows, dev_rows, given_rows = map(_of_one_or_several, coded_rows)
     checkpoint = None if is_special(output) else output.resolve().with_name(f".{output.name}.checkpoint")
@@ -66,6 +77,8 @@ def train(
             dev=dev_rows,
             dev_known=given_rows,
             also=helping_rows,
+            related=language or related,
+            words=word_counts(words or (), encoding),
             system=system,
             start=start,
             hyphenation=hyphenation,
