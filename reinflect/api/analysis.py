@@ -44,11 +44,11 @@ class Analyzer:
             except ReinflectError as error:
                 found[place].error = str(error)
         for own in batches(places, _GUESSED_AT_ONCE) if places else ():
-            for form, (readings, error) in zip(own, self._sought(own, wanted), strict=True):
+            for form, (readings, fault) in zip(own, self._sought(own, wanted), strict=True):
                 for place in places[form]:
                     found[place] += readings
-                    if error:
-                        found[place].error = error
+                    if fault:
+                        found[place].error = fault
         return found
 
     def _exact(self, forms: Sequence[str], wanted: Selection | None) -> list[Readings]:

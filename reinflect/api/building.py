@@ -14,7 +14,7 @@ from reinflect.api.model import Model
 from reinflect.api.profile import Profile
 from reinflect.catalog.languages import find_language
 from reinflect.catalog.unimorph import UniMorphLanguage, read_language
-from reinflect.checks.entries import Entry, Located
+from reinflect.checks.entries import Located, PlacedRow
 from reinflect.checks.faults import KINDS, check_files
 from reinflect.core.errors import ReinflectError
 from reinflect.core.files import replacing
@@ -98,7 +98,7 @@ def build(
 
 def _checked(name: str, rows: Sequence[Row]) -> set[frozenset[str]]:
     """Report what `check` finds, and return the bundles that collide."""
-    entries = [Entry(row, row, str(place), str(place)) for place, row in enumerate(rows)]
+    entries = [PlacedRow(row, row, str(place), str(place)) for place, row in enumerate(rows)]
     findings = check_files([Located(name, entries)])
     collisions = [finding for finding in findings if finding.kind == "collision"]
     if collisions:

@@ -84,7 +84,7 @@ def test_a_slot_that_shares_the_form_of_one_with_a_particle_is_found_without_it_
 
 def test_an_unknown_word_with_a_capital_is_a_name_before_it_is_a_verb():
     verbs = [Row(f"{stem}ir", f"{stem}id", "V;IMP") for stem in ("sub", "abr")]
-    nouns = [Row(noun, noun, "N;SG") for noun in ("ardid", "vid")]
+    nouns = [Row(noun, noun, "N;SG") for noun in ("ardid", "vid", "sol", "flor")]
     model = reinflect.train([*verbs, *nouns], system="affix")
     assert [model.analyze(form)[0].lemma for form in ("madrid", "Madrid")] == ["madrir", "Madrid"]
 
