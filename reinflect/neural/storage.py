@@ -19,6 +19,7 @@ from reinflect.neural.decoding.ensemble import Ensemble
 from reinflect.neural.decoding.hyphenator import HyphenationEnsemble
 from reinflect.neural.decoding.member import Member
 from reinflect.neural.inputs.vocabulary import Vocabulary
+from reinflect.rules.word_list import WordList
 from reinflect.system import DEFAULT_SYSTEM
 
 FORMAT = 3
@@ -42,13 +43,14 @@ def write(path: Path, contents: Contents) -> None:
     if inflector:
         parts["inflector"] = _described("inflector", inflector.members, tensors)
         parts["inflector"] |= {"growth": inflector.growth, "calibration": asdict(inflector.calibration)}
+        parts["words"] = dict(inflector.words.counts) if inflector.words else {}
     if hyphenator:
         parts["hyphenator"] = _described("hyphenator", hyphenator.members, tensors) | {"sure": hyphenator.sure}
         if hyphenator.first_pass:
             parts[_FIRST_PASS] = _described(_FIRST_PASS, [hyphenator.first_pass], tensors)
     text = json.dumps(parts, ensure_ascii=False, separators=(",", ":"))
     tensors[_CONTENTS] = np.frombuffer(text.encode("utf-8", "surrogatepass"), np.uint8)
-    header = {"format": FORMAT, "version": __version__, "checksum": _checksum(tensors)}
+    header = {"format": FORMAT, "version": __version__}
     names = [_public(member.config.architecture) for member in inflector.members] if inflector else [DEFAULT_SYSTEM]
     system = next((name for name in names if name not in BUILT_IN), names[0])
     model_file.write(path, tensors, {"reinflect": json.dumps(header), "system": system})
@@ -67,6 +69,7 @@ def _described(part: str, members: Sequence[Member], tensors: Tensors) -> dict[s
         "vocabulary": asdict(members[0].vocabulary),
         "configs": [config._asdict() for config in configs],
         "mirrored": [member.mirrored for member in members],
+        "helped": [number for number, member in enumerate(members) if member.helped],
     }
 
 
@@ -75,14 +78,15 @@ def read(path: Path, adopt: Callable[[Member], Member]) -> Contents:
     with model_file.opened(path) as stored:
         header = json.loads(stored.header["reinflect"])
         tensors = stored.arrays(header["format"], FORMAT, header["version"])
-        if _checksum(tensors) != header["checksum"]:
+        if header["format"] < 3 and _checksum(tensors) != header["checksum"]:
             raise ReinflectError(f"{path} is damaged: its checksum does not match.")
         parts = json.loads(tensors[_CONTENTS].tobytes())
         inflector = hyphenator = None
         if described := parts.get("inflector"):
             members = _members("inflector", parts, tensors, "transducer")
             members = [member if member.config.architecture in BUILT_IN else adopt(member) for member in members]
-            inflector = Ensemble(members, described["growth"], Calibration(**described["calibration"]))
+            words = WordList(parts["words"]) if parts.get("words") else None
+            inflector = Ensemble(members, described["growth"], Calibration(**described["calibration"]), words)
         if described := parts.get("hyphenator"):
             first_pass = _members(_FIRST_PASS, parts, tensors, "hyphenation")[0] if _FIRST_PASS in parts else None
             sure = described.get("sure") or parts.get(_FIRST_PASS, {}).get("sure", HyphenationEnsemble.sure)
@@ -104,11 +108,12 @@ def _members(part: str, parts: dict[str, Any], tensors: Tensors, unnamed: str) -
         )
         prefix = f"{part}/{number}/"
         weights = {name.removeprefix(prefix): array for name, array in tensors.items() if name.startswith(prefix)}
-        members.append(Member(vocabulary, config, weights, mirrored))
+        members.append(Member(vocabulary, config, weights, mirrored, number in described.get("helped", ())))
     return members
 
 
 def _checksum(tensors: Tensors) -> int:
+    """That of formats 1 and 2. Now the container has one."""
     total = 0
     for name in sorted(tensors):
         total = zlib.crc32(f"{name}{tensors[name].shape}".encode(), total)

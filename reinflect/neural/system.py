@@ -1,5 +1,6 @@
 """An ensemble of networks as a `System`. One class serves the transducer, the Transformer and a user's own network."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
@@ -17,6 +18,7 @@ from reinflect.neural.decoding.member import Member
 from reinflect.neural.inputs.known_forms import Attested
 from reinflect.neural.training import recipe
 from reinflect.neural.training.holdout import hold_out
+from reinflect.rules.word_list import WordList
 from reinflect.system import DEFAULT_SYSTEM, Dataset, Guess, Kind, Options
 
 T = TypeVar("T")
@@ -78,6 +80,8 @@ class NeuralSystem:
         rows = [row for row in data.train if row.form]
         hyphenation, needs = data.kind == "hyphenation", cls._needs(data.kind)
         _check_lengths([*rows, *data.dev, *data.dev_known, *data.extra], 2 * MAX_LENGTH if hyphenation else MAX_LENGTH)
+        if hyphenation and data.words:
+            raise ReinflectError("Hyphenation has no use for a word list.")
         chosen = recipe.choose(data.kind, needs, recipe.Amounts(len(rows)), options.effort, options.settings)
         extra = list(data.extra) if chosen.outside else []
         if not rows and not extra:
@@ -98,6 +102,7 @@ class NeuralSystem:
             ensemble, details = fit(data, options, start, "tuning")
             if checkpoint:
                 checkpoint.unlink(missing_ok=True)
+                checkpoint.with_suffix(".alone").unlink(missing_ok=True)
         else:
             ensemble, details = fit(data, options, start, "only")
         if hyphenation:
@@ -135,7 +140,14 @@ class NeuralSystem:
         return _in_batches(self._hyphenator_for(words).hyphenate, words)
 
     def without_forms(self) -> Self:
-        return replace(self, known=[])
+        return replace(self, known=[], inflector=self.inflector and replace(self.inflector, words=None))
+
+    def with_words(self, words: Mapping[str, float]) -> Self:
+        if not self.inflector:
+            raise ReinflectError("This model only hyphenates, so it has no use for a word list.")
+        counts = Counter(self.inflector.words.counts if self.inflector.words else {})
+        counts.update(words)
+        return replace(self, inflector=replace(self.inflector, words=WordList(counts) if counts else None))
 
     def save(self, path: Path) -> None:
         notes = {"slots": self.slots, "extras": self.extras, "details": self.details}

@@ -16,8 +16,10 @@ from reinflect.neural.decoding.member import Member, Scored
 from reinflect.neural.decoding.ranker import ClueTable
 from reinflect.neural.inputs.known_forms import Attested, Known, known_cells, table_of
 from reinflect.rules.bundles import fourth_terms
+from reinflect.rules.word_list import WordList
 
 BEAM = 4
+_BEAM_FOR_LIST = 8  # a word list can pick out a form that the members think unlikely
 _PROPOSERS = 4  # members whose beams are searched; all members score
 _BUNDLE_VOTERS = 2  # members that inflect the seen bundles from which a new one follows
 _LEADING = 2  # candidates from each analogy
@@ -53,6 +55,7 @@ class Proposer:
     growth: int
     training: Attested
     known: Known
+    words: WordList | None = None
     thorough: bool = True
 
     def never_sure(self, rows: Sequence[Row]) -> np.ndarray:
@@ -64,29 +67,33 @@ class Proposer:
         """`first` holds the first member's beams, if already searched."""
         if not rows:
             return []
-        beams = [first] if first else []
+        beams = [first] if first and not self.words else []
         for member in self.members[len(beams) : _PROPOSERS]:
-            beams.append(member.search(rows, self.known, BEAM, self.growth))
+            beams.append(member.search(rows, self.known, _BEAM_FOR_LIST if self.words else BEAM, self.growth))
         bundles = self.training.bundles
         novelty = {tags: (bundles.is_new(tags), bundles.has_new_feature(tags)) for tags in {row.tags for row in rows}}
         new_rows = {row for row in rows if self.thorough and novelty[row.tags][0]}
         neighbours = self._neighbours([row for row in rows if row in new_rows])
 
         pairs: list[Row] = []
-        of_forms, bounds, unlikely = [], [0], []
+        of_forms, of_list, bounds, unlikely = [], [], [0], []
         for row, *own_beams in zip(rows, *beams, strict=True):
             triples = neighbours.get(row, ())
             analogies = self._analogies(row, triples)
-            forms, others = _worth_scoring(own_beams, analogies, [row.lemma] if row in new_rows else [])
+            always = [row.lemma] if row in new_rows else []
+            if self.words:
+                always += [form for beam in own_beams for form, _ in beam if form in self.words]
+            forms, others = _worth_scoring(own_beams, analogies, always)
+            if self.words:
+                of_list += self.words.clues(row.lemma, forms)
             other_slots = {form for triple in triples for form, _ in triple}
             of_forms += [self._form_clues(row, form, analogies, other_slots) for form in forms]
             pairs += [Row(row.lemma, form, row.tags) for form in forms]
             bounds.append(len(pairs))
             unlikely.append(others)
         scores = np.stack([self._scores(number, pairs, rows, beams) for number in range(len(self.members))])
-        mirrored = np.array([member.mirrored for member in self.members])
         is_new = np.array([novelty[row.tags] for row in rows])
-        tables = clues.tables(pairs, np.diff(bounds), scores, mirrored, of_forms, is_new)
+        tables = clues.tables(pairs, np.diff(bounds), clues.of_members(self.members, scores), of_forms, of_list, is_new)
         return [
             Candidates([pair.form for pair in pairs[start:end]], table, others)
             for (start, end), table, others in zip(pairwise(bounds), tables, unlikely, strict=True)

@@ -7,7 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from reinflect.core.rows import Row
+from reinflect.neural.decoding.member import Member
 from reinflect.neural.decoding.ranker import ClueTable, Ranker
+from reinflect.rules.word_list import ListClues
 
 
 class FormClues(NamedTuple):
@@ -33,15 +35,30 @@ _OF_MEMBERS = {
     "leftward": 0.15,
     "mixture": 0,  # the log of the members' mean probability
     "certainty": 0.35,  # of that mean
+    "helped": 0,  # how much higher the members that learnt from other languages score it than those that did not
 }
 _SHARED = {**_OF_MEMBERS, **FormClues()._asdict(), "unchanged": 0, "length": 0, "other": -1.2}  # "none of these"
 # What is added to a weight where training lacked the item's bundle, and where it lacked one of its features.
 _NEW_BUNDLE = {"rightward": -0.13, "certainty": -0.08, "odd_runs": -0.2, "unchanged": 1, "length": 0.15, "other": 1.8}
 _NEW_FEATURE = {"unchanged": 1, "other": 1}
+_OF_LIST = ListClues(
+    has_list=-1.6,
+    is_lemma=2.1,
+    listed=0,
+    commonness=0.5,
+    commoner=-1.2,
+    missing=-0.6,
+    rhymes=0.2,
+    new_start=-0.45,
+    listed_end=1.2,
+    stem_listed=0.75,
+    stem_missing=-0.7,
+)._asdict()
 DEFAULT = Ranker(
     _SHARED
     | {f"new_bundle.{clue}": _NEW_BUNDLE.get(clue, 0) for clue in _SHARED}
     | {f"new_feature.{clue}": _NEW_FEATURE.get(clue, 0) for clue in _SHARED}
+    | _OF_LIST
 )
 PULL = {clue: 0.2 if clue.endswith("other") else 2.0 for clue in DEFAULT.weights} | {"new_feature.unchanged": 0.2}
 """How firmly a fit is held to the default weights, which matters with few dev rows."""
@@ -54,7 +71,7 @@ _FLOOR = -30.0  # a log-probability counts for a tenth below this
 def ranker(weights: Mapping[str, float]) -> Ranker:
     """The ranker with a model's stored weights. Before format 3, a model without dev rows stored none."""
     weights = weights or {clue: _SHARED[clue] for clue in _OF_FORMAT_2}
-    return Ranker({clue: weights.get(clue, 0) for clue in DEFAULT.weights})
+    return Ranker({**dict.fromkeys(DEFAULT.weights, 0), **_OF_LIST, **weights})
 
 
 def certainty(scores: np.ndarray) -> np.ndarray:
@@ -62,28 +79,44 @@ def certainty(scores: np.ndarray) -> np.ndarray:
     return -np.log(np.clip(-np.expm1(scores), 1e-5, 1))
 
 
+def of_members(members: Sequence[Member], scores: np.ndarray) -> np.ndarray:
+    """A line for each candidate, from log-probabilities [member, candidate]."""
+    scores = np.maximum(scores, _FLOOR + (scores - _FLOOR) / 10)
+
+    def means_by(flags: Sequence[bool]) -> list[np.ndarray]:
+        """Over the members without a flag, and over those with it. All stand in for a side that has none."""
+        sides = [np.array(flags) == side for side in (False, True)]
+        return [scores[side].mean(0) if side.any() else scores.mean(0) for side in sides]
+
+    rightward, leftward = means_by([member.mirrored for member in members])
+    unhelped, helped = means_by([member.helped for member in members])
+    mixture = np.logaddexp.reduce(scores) - np.log(len(scores))
+    return np.column_stack([rightward, leftward, mixture, certainty(mixture), helped - unhelped])
+
+
 def tables(
     candidates: Sequence[Row],
     sizes: np.ndarray,
-    scores: np.ndarray,
-    mirrored: np.ndarray,
+    by_members: np.ndarray,
     of_forms: Sequence[FormClues],
+    of_list: Sequence[ListClues],
     novelty: np.ndarray,
 ) -> list[ClueTable]:
     """A table for each item, which has `sizes` of the candidates.
 
-    `scores` are log-probabilities [member, candidate]. `novelty` says if an item's bundle is new, and if a feature is.
+    `of_list` is empty without a word list. `novelty` says if an item's bundle is new, and if a feature is.
     """
     lengths, unchanged = np.array([(len(form), form == lemma) for lemma, form, _ in candidates]).T
-    scores = np.maximum(scores, _FLOOR + (scores - _FLOOR) / 10)
-    sides = [scores[mirrored == side].mean(0) if (mirrored == side).any() else scores.mean(0) for side in (False, True)]
-    mixture = np.logaddexp.reduce(scores) - np.log(len(scores))
     item, ends = np.repeat(np.arange(len(sizes)), sizes), (sizes + 1).cumsum()
+    mixture = by_members[:, list(_OF_MEMBERS).index("mixture")]
     best = np.lexsort((mixture, item))[sizes.cumsum() - 1]
-    columns = [*sides, mixture, certainty(mixture), np.array(of_forms, float), unchanged, lengths - lengths[best][item]]
-    lines = np.zeros((ends[-1], len(_SHARED)))
-    lines[np.arange(len(item)) + item, :-1] = np.column_stack(columns)
-    lines[ends - 1, -1] = 1
+    columns = [by_members, np.array(of_forms, float), unchanged, lengths - lengths[best][item]]
+    own_lines = np.arange(len(item)) + item  # each item's last line is for "none of these"
+    shared, listed = np.zeros((ends[-1], len(_SHARED))), np.zeros((ends[-1], len(_OF_LIST)))
+    shared[own_lines, :-1] = np.column_stack(columns)
+    shared[ends - 1, -1] = 1
+    if of_list:
+        listed[own_lines] = of_list
     new_bundle, new_feature = np.repeat(novelty, sizes + 1, 0).T[..., None]
-    lines = np.hstack([lines, lines * new_bundle, lines * new_feature])
+    lines = np.hstack([shared, shared * new_bundle, shared * new_feature, listed])
     return [lines[start:end] for start, end in pairwise([0, *ends.tolist()])]

@@ -9,11 +9,12 @@ import numpy as np
 from reinflect.core.rows import Row
 from reinflect.core.tags import features
 from reinflect.neural.decoding import clues
-from reinflect.neural.decoding.calibration import Calibration
+from reinflect.neural.decoding.calibration import SUREST, Calibration
 from reinflect.neural.decoding.candidates import BEAM, Proposer
 from reinflect.neural.decoding.member import Member, Scored
 from reinflect.neural.inputs.known_forms import Attested, Known, known_cells, table_of
 from reinflect.neural.inputs.vocabulary import Vocabulary
+from reinflect.rules.word_list import WordList
 from reinflect.system import Guess
 
 
@@ -24,6 +25,7 @@ class Ensemble:
     members: Sequence[Member]
     growth: int  # a form is at most this many letters longer than its lemma
     calibration: Calibration = field(default_factory=Calibration)
+    words: WordList | None = None
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -56,8 +58,9 @@ class Ensemble:
         answers = [self._alone(beam, chance, nbest) for beam, chance in zip(beams, chances, strict=True)]
 
         weights = self.calibration.weights if training.rows else self.calibration.weights_alone
-        proposer = Proposer(self.members, self.growth, training, known, thorough="bundles" in weights)
-        doubted = (scores < math.log(self.calibration.sure)) | proposer.never_sure(rows)
+        proposer = Proposer(self.members, self.growth, training, known, self.words, thorough="bundles" in weights)
+        sure = max(self.calibration.sure, SUREST) if self.words else self.calibration.sure
+        doubted = (scores < math.log(sure)) | proposer.never_sure(rows)
         if given.rows and not first.config.evidence:  # only the analogies can use those forms
             doubted |= np.array([table_of(row) in given.tables for row in rows], bool)
         unsure = np.flatnonzero(doubted).tolist()

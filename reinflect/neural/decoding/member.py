@@ -33,6 +33,7 @@ class Member:
     config: Config
     weights: Weights
     mirrored: bool = False
+    helped: bool = False  # it learnt from other languages first
 
     @cached_property
     def _on_device(self) -> Any:
@@ -40,7 +41,7 @@ class Member:
 
     def __reduce__(self) -> tuple:
         """A copy or a pickle leaves the device's arrays behind."""
-        return Member, (self.vocabulary, self.config, self.weights, self.mirrored)
+        return Member, (self.vocabulary, self.config, self.weights, self.mirrored, self.helped)
 
     def run(self, kernel: str, batch: Batch, short_job: bool = True, **fixed: int) -> Any:
         return programs.run(kernel, self.config, self._on_device, batch, short_job, **fixed)

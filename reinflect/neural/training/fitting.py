@@ -5,12 +5,12 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
 from reinflect.core.rows import MAX_LENGTH, Row
-from reinflect.core.tags import features
+from reinflect.core.tags import features, language
 from reinflect.neural import programs
 from reinflect.neural.architectures.config import Config
 from reinflect.neural.decoding import calibration, clues
@@ -27,6 +27,7 @@ from reinflect.neural.inputs.vocabulary import FIRST_LETTER, Vocabulary, normal_
 from reinflect.neural.training import loop
 from reinflect.neural.training import recipe as recipes
 from reinflect.neural.training.recipe import Amounts, Needs, Recipe, Stage
+from reinflect.rules.word_list import WordList
 from reinflect.system import Dataset, Options
 
 log = logging.getLogger("reinflect")
@@ -103,7 +104,10 @@ def _trained(
 def fit_inflector(
     architecture: str, needs: Needs, data: Dataset, options: Options, parent: Ensemble | None, stage: Stage
 ) -> tuple[Ensemble, Details]:
-    """Train on `data.train`, from a parent's weights if there is one."""
+    """Train on `data.train`, from a parent's weights if there is one.
+
+    Members that learnt from other languages are joined by as many that did not, and dev decides how much each counts.
+    """
     parents = parent.members if parent else []
     spelling = normal_form_of(text for row in data.train for text in row[:2])
     vocabulary = replace(parent.vocabulary, spelling=spelling) if parent else Vocabulary(spelling=spelling)
@@ -144,15 +148,29 @@ def fit_inflector(
     def accuracy(member: Member) -> float:
         return _percent_right([beam[0][0] for beam in member.search(checked, known, 1, growth)], answers)
 
-    members, by_direction = _untrained(vocabulary, config, recipe, options.seed, parents), {}
-    for mirrored in {member.mirrored for member in members}:
-        examples = Examples(train, vocabulary, config, mirrored)
-        sampler = KnownFormSampler(Tables(examples), dev, given, recipe.blind) if recipe.evidence else None
-        by_direction[mirrored] = AugmentedRows(examples, sampler, recipe.hide, recipe.hallucinate)
-    arrays = [by_direction[member.mirrored] for member in members]
-    lengths = examples.source.length, examples.target.length
-    members, details = _trained(members, arrays, lengths, accuracy if dev else None, recipe, data, options)
-    ensemble = Ensemble(members, growth, calibration.untested(len(train)))
+    examples = cache(partial(Examples, train, vocabulary, config))
+
+    def trained(recipe: Recipe, options: Options, parents: Sequence[Member]) -> tuple[list[Member], Details]:
+        members, by_direction = _untrained(vocabulary, config, recipe, options.seed, parents), {}
+        for mirrored in {member.mirrored for member in members}:
+            own = examples(mirrored)
+            sampler = KnownFormSampler(Tables(own), dev, given, recipe.blind) if recipe.evidence else None
+            by_direction[mirrored] = AugmentedRows(own, sampler, recipe.hide, recipe.hallucinate)
+        arrays = [by_direction[member.mirrored] for member in members]
+        lengths = own.source.length, own.target.length
+        return _trained(members, arrays, lengths, accuracy if dev else None, recipe, data, options)
+
+    members, details = trained(recipe, options, parents)
+    if stage == "tuning" and dev and any(language(row.tags) for row in data.extra):
+        plain = recipes.choose("inflection", needs, amounts, options.effort, options.settings)
+        checkpoint = options.checkpoint and options.checkpoint.with_suffix(".alone")
+        unhelped, _ = trained(plain, replace(options, checkpoint=checkpoint), [])
+        helped = [replace(member, helped=True) for member in members]
+        members = [*helped[:2], *unhelped, *helped[2:]]  # the first four propose candidates
+    words = parent.words if parent else None
+    if data.words:
+        words = WordList(data.words)
+    ensemble = Ensemble(members, growth, calibration.untested(len(train)), words)
     if dev and stage != "joint":
         ensemble = replace(ensemble, calibration=calibrated(ensemble, answers, known, attested))
     return ensemble, details
@@ -163,7 +181,7 @@ def calibrated(ensemble: Ensemble, answers: Answers, known: Known, attested: Att
     rows, gold, fitted = list(answers), list(answers.values()), ensemble.calibration
     alone = [beam[0] for beam in ensemble.members[0].search(rows, known, 1, ensemble.growth)]
     scores, choosing = np.array([score for _, score in alone]), calibration.enough_to_choose(len(rows))
-    proposer = Proposer(ensemble.members, ensemble.growth, attested, known)
+    proposer = Proposer(ensemble.members, ensemble.growth, attested, known, ensemble.words)
     scores[proposer.never_sure(rows)] = -np.inf
     unsure = np.flatnonzero(scores < np.log(calibration.SUREST if choosing else fitted.sure)).tolist()
     found = proposer.candidates([rows[number] for number in unsure])
