@@ -93,7 +93,7 @@ def test_known_forms_are_ranked_by_frequency_and_found_without_accents(ready, fo
 
 
 def test_an_unknown_part_of_speech_is_refused(ready):
-    with pytest.raises(ReinflectError, match="'VRB' is no part of speech. The model's tables are of: V, N"):
+    with pytest.raises(ReinflectError, match=r"'VRB' is no part of speech\. The model's tables are of: V, N"):
         ready.analyze("sueño", "VRB")
 
 
