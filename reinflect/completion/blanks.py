@@ -63,8 +63,7 @@ def complete_sheet(
     if not any(form_slots(table.given) for table in tables):
         raise ReinflectError(f"{file_name(sheet.path)} has no forms to learn from. Fill in some cells first.")
     first = first_guesses(tables, system, options)
-    review = is_small(tables) and not options.start  # an earlier model knows more than the sheet shows
-    completion = complete_tables(tables, first, None if words is None else Texts(words), review)
+    completion = complete_tables(tables, first, None if words is None else Texts(words), trusted=bool(options.start))
 
     spelling = _spelling(sheet)
     fillings = {}
@@ -80,20 +79,26 @@ def complete_sheet(
 
 
 def complete_tables(
-    tables: Sequence[Table], first: Guesses, texts: Texts | None = None, review: bool = True
+    tables: Sequence[Table], first: Guesses, texts: Texts | None = None, trusted: bool = False
 ) -> Completion:
-    """Rank the first guesses again, explain them, and choose the questions."""
+    """Rank the first guesses again, explain them, and choose the questions.
+
+    A `trusted` model knows more than the sheet shows. The second look may then doubt its choices, but not change them.
+    """
     guesses = {place: found for place, found in first.items() if found}
-    doubtful = reviewable(tables, first) if review else []
     if texts:
         guesses |= _with_texts(tables, guesses, texts, guesses)
+    doubtful = reviewable(tables, first) if is_small(tables) else []
     for _ in range(_ROUNDS):
-        if doubtful:
-            again = ranked(Ranker(WEIGHTS._asdict()), Review(tables, first, guesses, texts or ()).candidates(doubtful))
-            guesses |= again
-            if texts:
-                guesses |= _with_texts(tables, guesses, texts, again)
-            doubtful = unsettled(guesses, again)
+        if not doubtful:
+            break
+        again = ranked(Ranker(WEIGHTS._asdict()), Review(tables, first, guesses, texts or ()).candidates(doubtful))
+        if trusted:
+            again |= {place: _led_by(first[place][0].form, found) for place, found in again.items() if first[place]}
+        guesses |= again
+        if texts:
+            guesses |= _with_texts(tables, guesses, texts, again)
+        doubtful = unsettled(guesses, again)
 
     cells = filled(tables, guesses)
     kinship = Kinship(tables, cells)
@@ -108,6 +113,11 @@ def complete_tables(
         expected=estimate({place: confidence[place] for place in forms}),
         questions=questions[:_QUESTIONS],
     )
+
+
+def _led_by(best: str, guesses: Sequence[Guess]) -> list[Guess]:
+    chance = dict(guesses)[best]
+    return [Guess(best, chance), *(Guess(form, min(share, chance)) for form, share in guesses if form != best)]
 
 
 def _with_texts(tables: Sequence[Table], guesses: Guesses, texts: Texts, places: Iterable[Place]) -> Guesses:

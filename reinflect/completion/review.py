@@ -69,9 +69,10 @@ _LEAST_VOTE = 0.1  # for a form that was not guessed
 
 
 def reviewable(tables: Sequence[Table], first: Guesses) -> list[Place]:
-    """The guesses that are not sure. Labels and base forms were made from the other tables in the first place."""
+    """The unsure guesses in slots that the sheet shows. Labels and base forms came from analogy in the first place."""
+    shown = {slot for table in tables for slot in form_slots(table.given)}
     unsure = (place for place, found in first.items() if not found or found[0].probability < _SURE)
-    return [place for place in unsure if not is_label(place.slot) and place.slot != tables[place.table].base]
+    return [place for place in unsure if place.slot in shown and place.slot != tables[place.table].base]
 
 
 def unsettled(guesses: Guesses, places: Iterable[Place]) -> list[Place]:
