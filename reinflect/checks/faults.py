@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from reinflect.checks import spelling
@@ -40,6 +41,7 @@ KINDS = {
     "unlikely": Kind("Forms that a model finds least likely", fault=False),
 }
 _UNSPLIT = re.compile(r"[,;~] | / | \(.*\)|\?$")
+_TIDIED = re.compile(r"[,;] |[^/~] \(.*\)")  # what the reader of a table takes apart
 
 
 def check_files(files: Sequence[Located]) -> list[Finding]:
@@ -101,7 +103,7 @@ def _homonyms(entries: Sequence[PlacedRow]) -> Iterator[Finding]:
 def _placeholders(name: str, sheet: Sheet) -> Iterator[Finding]:
     for cell in sheet.cells:
         text = cell.raw.form.strip()
-        if cell.state == "absent" and text not in ("", "#DEF#") and not DASH.fullmatch(text):
+        if cell.state == "absent" and text not in ("", "#DEF#") and not (DASH.fullmatch(text) or conversion(text)):
             message = f"{text!r} is no form; write the bare form to have it learnt, or empty the cell to have it filled"
             yield Finding("placeholder", f"{name}:{sheet.address(cell)}", message)
 
@@ -127,9 +129,14 @@ def _damaged_cells(file: Located) -> Iterator[Finding]:
         converted = {place: f"{kind}: {text}" for place, text in words if (kind := conversion(text))}
     yield from (Finding("converted", place, what) for place, what in converted.items())
     advice = "part variants with / and move remarks out" if file.sheet else "give each form a row of its own"
-    for entry in file.entries:
-        if _UNSPLIT.search(entry.row.form) and not _UNSPLIT.search(entry.row.lemma):
-            yield Finding("unsplit", entry.place, f"{entry.row.form!r} is read as one form; {advice}")
+    for place, group in groupby(file.entries, key=lambda entry: entry.place):
+        entries = list(group)
+        forms = [entry.row.form for entry in entries]
+        written = entries[0].raw.form.strip()
+        is_untidy = any(map(_UNSPLIT.search, forms)) or (any(forms) and _TIDIED.search(written))
+        if is_untidy and not _UNSPLIT.search(entries[0].row.lemma):
+            read_as = "one form" if forms == [written] else " / ".join(forms)
+            yield Finding("unsplit", place, f"{written!r} is read as {read_as}; {advice}")
 
 
 def _odd_features(file: Located) -> Iterator[Finding]:

@@ -59,7 +59,7 @@ def complete_sheet(
 ) -> Filled:
     """Write the sheet with its blanks filled."""
     sheet.report_converted()
-    tables, places = read_tables(sheet)
+    tables, places = read_tables(sheet, parted=not options.start)  # an earlier model knows the labels whole
     if not any(form_slots(table.given) for table in tables):
         raise ReinflectError(f"{file_name(sheet.path)} has no forms to learn from. Fill in some cells first.")
     first = first_guesses(tables, system, options)

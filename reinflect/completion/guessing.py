@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
@@ -70,7 +70,7 @@ def first_guesses(tables: Sequence[Table], system: str, options: Options) -> dic
     for number, own in enumerate(readings):
         for rank, reading in enumerate(own if wanted[number] else []):
             batches[turns[number], rank].append((number, reading))
-    totals: dict[Place, Shares] = defaultdict(Counter)
+    totals: dict[Place, Shares] = defaultdict(lambda: defaultdict(float))
     for batch in batches.values():
         known = [row for number, reading in batch for row in reading.rows(tables[number])]
         asked = [(Place(number, slot), reading) for number, reading in batch for slot in wanted[number]]

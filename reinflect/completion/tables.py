@@ -1,5 +1,6 @@
 """A sheet as partly filled tables, whatever its layout."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,8 +12,10 @@ from rapidfuzz.distance import LCSseq
 
 from reinflect.core.evidence import evidence_column, is_label, label_tags, stem_tags
 from reinflect.core.rows import Row
+from reinflect.core.schema import is_unimorph
 from reinflect.core.tables import nfc, table_key
 from reinflect.core.tags import features
+from reinflect.formats.headings import without_gloss
 from reinflect.formats.sheets import Cell, Sheet
 from reinflect.rules.alignment import is_prefixing
 from reinflect.system import Guess
@@ -60,10 +63,17 @@ class Held(NamedTuple):
         return 1.0 if self.given else _GUESS_WEIGHT * self.chance
 
 
-def read_tables(sheet: Sheet) -> tuple[list[Table], dict[Cell, Place]]:
-    """The sheet's tables, and the place of each of its blanks. Guesses of an earlier round count as blanks."""
+def read_tables(sheet: Sheet, parted: bool = False) -> tuple[list[Table], dict[Cell, Place]]:
+    """The sheet's tables, and the place of each of its blanks. Guesses of an earlier round count as blanks.
+
+    `parted` takes the words of a label such as `pres 1sg` or `PRS.1SG` as features, which slots then share.
+    """
     spellings: dict[frozenset[str], Slot] = {}
     cells = [(cell, spellings.setdefault(features(nfc(cell.tags)), nfc(cell.tags))) for cell in sheet.cells]
+    if parted:
+        slots = {slot: _parted(slot) for slot in spellings.values()}
+        if len(set(map(features, slots.values()))) == len(slots):  # unlike `1sg on 3sg` and `3sg on 1sg`
+            cells = [(cell, slots[slot]) for cell, slot in cells]
     for cell in sheet.evidence:
         tags_of = label_tags if sheet.evidence_kinds[cell.tags] in ("class", "gender") else stem_tags
         cells.append((cell, tags_of(nfc(cell.tags))))
@@ -81,10 +91,17 @@ def read_tables(sheet: Sheet) -> tuple[list[Table], dict[Cell, Place]]:
         elif cell.state != "absent":
             table.blanks.append(slot)
             places[cell] = Place(numbers[cell.table], slot)
+    letters = set("".join(form for cell in sheet.cells for form in cell.forms))
     for table in tables:
+        if LEMMA in table.given:
+            table.given[LEMMA] = (without_gloss(table.given[LEMMA][0], letters),)
         table.blanks = [slot for slot in dict.fromkeys(table.blanks) if slot not in table.given]
     _choose_bases(tables)
     return tables, places
+
+
+def _parted(slot: Slot) -> Slot:
+    return slot if is_unimorph(slot) or "(" in slot else ";".join(re.findall(r"[^\s.;_]+", slot)) or slot
 
 
 def _lemmas_are_forms(tables: Sequence[Table]) -> bool:

@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -124,7 +124,7 @@ class Votes:
         return Changes(pair for pair in self._pairs(source, slot) if pair[2] == 1)
 
     def _edits_of_all(self, source: Slot, slot: Slot) -> dict[Edits, float]:
-        counts: dict[Edits, float] = Counter()
+        counts: dict[Edits, float] = defaultdict(float)
         for word, form, weight in self._pairs(source, slot):
             counts[edits(word, form)] += weight
         return counts

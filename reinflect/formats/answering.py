@@ -124,12 +124,8 @@ def _answer_sheet(sheet: Sheet, output: str | Path | None, answer: Answerer, ran
         log.warning(f"{file_name(sheet.path)} has no blank cell, and a sheet's filled cells stay as they are.")
     replies = dict(_replies(sheet, asked, kept, answer))
     if in_place:
-        write_sheet(
-            sheet,
-            output,
-            {cell: _filling(reply) for cell, reply in replies.items() if reply.candidates or cell.forms},
-            force=force,
-        )
+        fillings = {cell: _filling(reply) for cell, reply in replies.items() if reply.candidates or cell.forms}
+        write_sheet(sheet, output, fillings, marks=bool(kept and fillings), force=force)
     else:
         replies |= {cell: Reply([(form, 1.0) for form in cell.forms]) for cell in kept}
         rows = [row for cell in cells for row in _answered(list(sheet.query(cell)), 1, replies[cell], ranked)]

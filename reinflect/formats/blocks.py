@@ -8,7 +8,7 @@ from reinflect.core.errors import ReinflectError
 from reinflect.core.schema import is_unimorph
 from reinflect.core.tables import nfc
 from reinflect.formats.grids import MAX_CELLS, Position
-from reinflect.formats.headings import EVIDENCE, LEMMA, Role, heading, named_role, names_slot
+from reinflect.formats.headings import EVIDENCE, LEMMA, Role, heading, named_role, names_slot, without_gloss
 from reinflect.formats.layout import SAMPLE
 from reinflect.formats.lines import Arrangement, Field, Line, Part, View, evidence_name
 from reinflect.formats.roles import joined_labels, padded, resembles
@@ -33,7 +33,7 @@ def read_blocks(view: View) -> Arrangement | None:
 
 def _read_bands(view: View, bands: Sequence[Sequence[int]]) -> Arrangement | None:
     readers = [_Band(view, columns) for columns in bands]
-    found = [list(reader.lines()) for reader in readers]
+    found = [_with_bare_lemmas(list(reader.lines())) for reader in readers]
     if not all(map(_are_paradigms, found)):
         return None
     lines = [line for lines in found for line in lines]
@@ -51,6 +51,12 @@ def _read_bands(view: View, bands: Sequence[Sequence[int]]) -> Arrangement | Non
     parts += (Part("", label, role) for label, role in roles.items())
     kinds = {evidence_name(label): role for label, role in roles.items() if role in EVIDENCE}
     return Arrangement("a block for each paradigm", parts, lines, kinds=kinds)
+
+
+def _with_bare_lemmas(blocks: Sequence[Line]) -> list[Line]:
+    """A block's head may give the meaning after the lemma."""
+    letters = {letter for block in blocks for form in block.forms for letter in form.text.partition(" (")[0]}
+    return [block._replace(lemma=without_gloss(block.lemma, letters)) for block in blocks]
 
 
 def _refuse_repeats(view: View, block: Line) -> None:

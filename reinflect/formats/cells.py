@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import Row
 from reinflect.core.tables import nfc
-from reinflect.formats.grids import Grid, Position, unescaped
+from reinflect.formats.grids import Grid, Position, conversion, unescaped
 from reinflect.formats.layout import RowError, checked
 from reinflect.formats.lines import Arrangement, Field, Line
 
@@ -21,6 +21,8 @@ _NO_FORM = re.compile(rf"{DASH.pattern}|[nN]/[aA]|N\.A\.|NA|NaN|NULL|#DEF#|[∅�
 _CROSS = re.compile("[xX×]{1,3}")
 _DOUBTED = re.compile(r"\?.+|.+\?|\([^()]+\)")
 _BETWEEN_VARIANTS = re.compile(r"[/\r\n]| ~ ")
+_ALSO_BETWEEN_VARIANTS = re.compile("[,;] ")
+_REMARK = re.compile(r" \([^()]+\)(?=$|[,;] )")
 _LINE_BREAK = re.compile(r"[\t\r\n]")
 
 
@@ -54,6 +56,7 @@ class CellReader:
             "?" in line.lemma or any("?" in form.text.strip("? ") for form in line.forms) for line in arrangement.lines
         )
         self._has_sounds = bool(arrangement.sounds)
+        self._is_typed = arrangement.long is None  # tables, unlike a row for each form, are laid out for people
 
     def form(self, line: Line, table: int, field: Field) -> Cell:
         text = field.text.replace(" ", "") if self._has_sounds else field.text.strip()
@@ -65,6 +68,8 @@ class CellReader:
         if text != lemma and _UNKNOWN.fullmatch(text):
             return self._cell(line, table, field, ())
         variants = [] if self._is_placeholder(text, lemma) else _BETWEEN_VARIANTS.split(unescaped(text))
+        if self._is_typed and " " in text:
+            variants = [form for variant in variants for form in _bare_forms(variant.strip(), lemma)]
         if len(variants) > 1 or text.startswith("'"):
             variants = [form for form in map(str.strip, variants) if form and not self._is_placeholder(form, lemma)]
         return self._cell(line, table, field, tuple(dict.fromkeys(variants)), absent=not variants)
@@ -82,6 +87,8 @@ class CellReader:
             return False
         if _NO_FORM.fullmatch(text) or _UNKNOWN.fullmatch(text):
             return True
+        if conversion(text):
+            return not any(map(str.isdigit, lemma))
         if _CROSS.fullmatch(text):
             return text[0].lower() not in lemma.lower()
         if text.startswith("*"):
@@ -114,6 +121,12 @@ class CellReader:
             raw,
             line.lemma_at,
         )
+
+
+def _bare_forms(text: str, lemma: str) -> list[str]:
+    """The forms in `comes, comés (rare)`. A comma or a remark that the lemma has too is part of the word."""
+    text = _REMARK.sub(lambda remark: remark[0] if remark[0] in lemma else "", text)
+    return [text] if _ALSO_BETWEEN_VARIANTS.search(lemma) else _ALSO_BETWEEN_VARIANTS.split(text)
 
 
 def homonym_numbers(lines: Sequence[Line], long: bool) -> tuple[list[int], list[int]]:

@@ -79,6 +79,17 @@ class Provenance:
                 is_own = side == side_path(path) or not self.record_columns
                 self._listed += (entry for entry in entries if is_own or not entry.guessed)
         self.remarks: dict[Cell, str] = {}  # what people wrote under `confirmed`, short of a yes
+        self._confirmed: list[Recorded] = []  # by clearing a colour or deleting a comment
+        self._unconfirmed: list[Recorded] = []
+
+    def take_confirmations(self, workbook: "Provenance") -> None:
+        """Follow the colours of the workbook that this file was saved from, since only its record came along."""
+        open_names = {_key(entry, _NAME) for entry in workbook._unconfirmed}
+        names = {_key(entry, _NAME) for entry in workbook._confirmed} - open_names
+        places = {(entry.row, _key(entry, _NAME)) for entry in workbook._confirmed}  # for homonyms with one guess
+        for index, entry in enumerate(self._recorded):
+            if _key(entry, _NAME) in names or (entry.row, _key(entry, _NAME)) in places:
+                self._recorded[index] = entry._replace(guessed=False)
 
     def guesses(self, forms: Sequence[Cell], evidence: Sequence[Cell]) -> set[Cell]:
         """The cells that hold a guess of ours which nobody has confirmed."""
@@ -119,7 +130,10 @@ class Provenance:
                 return cell in guessed and _text(cell) in left_behind
             return cell in guessed
 
-        return {cell for cell in cells if cell.state == "given" and is_guess(cell)}
+        unconfirmed = {cell for cell in cells if cell.state == "given" and is_guess(cell)}
+        self._confirmed = [entry for cell, entry in guessed.items() if cell not in unconfirmed]
+        self._unconfirmed = [entry for cell, entry in guessed.items() if cell in unconfirmed]
+        return unconfirmed
 
     def _joined_entries(self) -> tuple[list[Recorded], list[Recorded]]:
         """The record with what the lists say of its entries, and the entries that only a list has."""

@@ -35,11 +35,12 @@ _NAMES: dict[Role, set[str]] = {
 }
 _PATTERNS: dict[Role, re.Pattern[str]] = {
     "feature": re.compile(r"^feature:"),
-    "class": re.compile(r"^class:|\b(class|classe|clase|klasse|conjugation|declension)$"),
-    "gender": re.compile(r"\b(gender|genus|genre|género|genere)$"),
+    "class": re.compile(r"^class:|\b(class|classe|clase|klasse|[ck]on[ij]uga\w+|d[eé][ck]l[ie]n\w+|(conj|decl|cl)\.)$"),
+    "gender": re.compile(r"\b(gender|genus|genre|g[éê]nero|genere)$"),
     "stem": re.compile(r"\bstem(\b|\d)"),
     "root": re.compile(r"\broot\b"),
 }
+_GLOSS = re.compile(r""" (\([^()]+\)|'[^']+'|‘[^‘]+’|"[^"]+"|“[^“]+”) *$""")
 _GRAMMAR_WORDS = re.compile(
     r"[123][sp]|1st|2nd|3rd|first|second|third|person|sing(ular)?|plur(al)?|dual|pres(ent)?|past|future|pret(erite?)?"
     r"|(im|plu)?perf(ect(ive)?)?|impf|aor(ist)?|inf(initive)?|ptcp|participle|gerund|subj(unctive)?|indicative"
@@ -51,6 +52,12 @@ _GRAMMAR_WORDS = re.compile(
 def heading(cell: str) -> str:
     """A header cell without its letter case, spacing and decoration."""
     return " ".join(cell.casefold().replace("_", " ").strip(' *:#"\ufeff').split())
+
+
+def without_gloss(lemma: str, letters: Collection[str] = ()) -> str:
+    """`cantar` for `cantar (sing)` or `cantar 'sing'`, unless that mark is among the `letters` of the forms."""
+    gloss = _GLOSS.search(lemma)
+    return lemma[: gloss.start()].rstrip() if gloss and gloss[1][0] not in letters else lemma
 
 
 def find_column(cells: Cells, names: Collection[str]) -> int | None:

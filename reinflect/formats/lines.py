@@ -1,6 +1,6 @@
 """Tables in a grid, long or wide, as lines that each belong to one lemma."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,9 +9,16 @@ from reinflect.core.errors import ReinflectError
 from reinflect.core.schema import part_of_speech
 from reinflect.core.tags import features
 from reinflect.formats.grids import MAX_CELLS, Grid, Position, column_letters, too_many_cells
-from reinflect.formats.headings import EVIDENCE, FORM, Cells, Role, heading, named_role
+from reinflect.formats.headings import EVIDENCE, FORM, Cells, Role, heading, named_role, without_gloss
 from reinflect.formats.layout import SAMPLE, Layout, RowError
 from reinflect.formats.roles import Column, column_roles, header_rows, padded, resembles
+
+_CAPTION_SIGNS: list[Callable[[str], bool]] = [
+    lambda text: " " in without_gloss(text),
+    lambda text: text[:1].isupper(),
+    lambda text: text.endswith(":"),
+]
+_IS_CAPTION = "looks like a heading; if it is a lemma, put ? in one of its cells"
 
 
 class Field(NamedTuple):
@@ -180,6 +187,11 @@ def read_wide(view: View, header: range, lemma: int | None, end: int | None = No
     reader = _RowReader(view, columns, sample)
     slots = _slots(view, header[-1], columns, bool(reader.features))
 
+    captions = [] if lemma is None or view.turned else _captions(body, lemma, slots)
+    parts = view.parts(columns) + [Part(f"row {number + 1}", text, "other", _IS_CAPTION) for number, text in captions]
+    for number, _ in captions:
+        del body[number]
+
     lines, word, word_at = [], "", (0, 0)
     for number, row in body.items():
         written = "" if lemma is None else row[lemma]
@@ -199,7 +211,18 @@ def read_wide(view: View, header: range, lemma: int | None, end: int | None = No
         lines.append(reader.line(number, row, word, word_at, forms))
     each = ["word" if lemma is None else "lemma", *(column.label for column in columns if column.role == "feature")]
     layout = f"a {'column' if view.turned else 'row'} for each {' and '.join(filter(None, each))}"
-    return Arrangement(layout, view.parts(columns), lines, kinds=reader.kinds)
+    return Arrangement(layout, parts, lines, kinds=reader.kinds)
+
+
+def _captions(body: Mapping[int, Cells], lemma: int, slots: Collection[int]) -> list[tuple[int, str]]:
+    """The rows such as `Irregular verbs` or `Source: notes`, with their text.
+
+    Each stands alone under the header or an empty row, and is written as no lemma with forms is.
+    """
+    words = [row[lemma].strip() for row in body.values() if any(row[column].strip() for column in slots)]
+    signs = [sign for sign in _CAPTION_SIGNS if len(words) > 2 and not any(map(sign, words))]
+    alone = ((number, row[lemma].strip()) for number, row in body.items() if sum(map(bool, map(str.strip, row))) == 1)
+    return [(number, text) for number, text in alone if number - 1 not in body and any(sign(text) for sign in signs)]
 
 
 def _holds_remarks(word: str, texts: Cells) -> bool:

@@ -23,7 +23,7 @@ from reinflect.formats.layout import (
 from reinflect.formats.lines import View
 from reinflect.formats.recognising import find_lemmas, is_arranged, lemma_names, no_table
 from reinflect.formats.sheets import Sheet, make_sheet
-from reinflect.formats.side_file import is_record, lists_beside
+from reinflect.formats.side_file import is_record, lists_beside, refuse_parted_list
 from reinflect.formats.standards import forms_files
 from reinflect.formats.text import BOM, file_name, is_workbook, lines, suffix
 
@@ -136,6 +136,7 @@ def open_source(
             name, [], Layout(0, 1, 2, 3), ((number, list(row)) for number, row in conllu_entries(name, rest))
         )
     head = list(islice(rest, SAMPLE))
+    refuse_parted_list(path, head, encoding)
     text = chain(head, rest)
     literal = suffix(path) != ".csv" and _has_one_form_a_row(name, head, lemma_column)
     if literal and not (editable or lists_beside(path) or _has_more_than_rows(head, lemma_column)):

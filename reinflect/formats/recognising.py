@@ -188,10 +188,15 @@ def _read_turned(view: View, at: int, corner: int) -> Arrangement:
 
 
 def _labels_rows(view: View, at: int, column: int) -> bool:
-    """Whether a column has no word at its head, or one such as `person` that is not inflected below."""
+    """Whether a column has no word at its head, or one that is not inflected below.
+
+    That word is a label such as `person`, or else the column subdivides the groups that are named on its left.
+    """
     word = view.rows[at][column].strip()
-    below = (row[column] for row in view.rows[at + 1 : at + _COMPARED] if column < len(row))
-    return not word or bool(named_role(word) and not any(len(text) > 2 and resembles(text, word) for text in below))
+    below = [row for row in view.rows[at + 1 : at + _COMPARED] if column < len(row) and row[column].strip()]
+    subdivides = 3 * sum(not any(map(str.strip, row[:column])) for row in below) > len(below)
+    forms = sum(len(row[column]) > 2 and resembles(row[column], word) for row in below)
+    return not word or bool(named_role(word) and not forms) or (subdivides and 3 * forms < len(below))
 
 
 def _is_full(row: Cells, corner: int, words: Cells) -> bool:

@@ -10,7 +10,7 @@ from reinflect.core.rows import MAX_LENGTH
 from reinflect.core.schema import is_unimorph
 from reinflect.core.tables import bare_letters
 from reinflect.formats.grids import conversion
-from reinflect.formats.headings import EVIDENCE, Cells, Role, named_role, names_slot
+from reinflect.formats.headings import EVIDENCE, Cells, Role, heading, named_role, names_slot
 from reinflect.formats.layout import HEADER_DEPTH
 
 
@@ -36,8 +36,9 @@ def header_rows(rows: Sequence[Cells], at: int, lemma: int | None) -> range:
     nearby = range(max(at - HEADER_DEPTH, 0), min(at + HEADER_DEPTH, len(rows)))
     width = max(len(rows[number]) for number in nearby)
     level = {number: padded(rows[number], width) for number in nearby}
+    has_lemmas = lemma is not None and any(len(row) > lemma and row[lemma].strip() for row in rows[at + 1 :])
     first = last = at
-    while last + 1 in level and _subdivides(level[last + 1], level[last], level[at], lemma):
+    while last + 1 in level and _subdivides(level[last + 1], level[last], level[at], lemma if has_lemmas else None):
         last += 1
     while first - 1 in level and _groups(level[first - 1], [level[row] for row in range(first, last + 1)], lemma):
         first -= 1
@@ -155,6 +156,7 @@ def _unlike_forms(body: Sequence[Cells], column: int, lemma: int | None) -> bool
 
 def _with_schema_case(columns: list[Column]) -> list[Column]:
     """The slots in capitals, if that makes all of them UniMorph's."""
-    if not all(is_unimorph(column.label.upper()) for column in columns if column.role == "slot"):
+    labels = [column.label for column in columns if column.role == "slot"]
+    if not all(is_unimorph(label.upper()) for label in labels) or [*map(heading, labels)] == ["form"]:
         return columns
     return [column._replace(label=column.label.upper()) if column.role == "slot" else column for column in columns]

@@ -19,6 +19,7 @@ from reinflect.formats.guesses import Provenance
 from reinflect.formats.headings import NO_LEMMA, Role, heading
 from reinflect.formats.lines import Arrangement, Part, View, with_feature
 from reinflect.formats.recognising import no_table, read_table
+from reinflect.formats.side_file import workbooks_beside
 from reinflect.formats.standards import read_standard
 from reinflect.formats.text import file_name
 
@@ -160,6 +161,23 @@ def make_sheet(
     path: str | Path, grids: list[Grid], dialect: Dialect | None, encoding: str, lemma_column: str | None
 ) -> Sheet:
     """The sheet in the grids of a file, with our own guesses told from what people gave."""
+    sheet = _read_cells(path, grids, dialect, encoding, lemma_column)
+    _warn_of_unread(sheet, lemma_column)
+    for workbook in workbooks_beside(path):
+        _consult(workbook, sheet, lemma_column)
+    guessed = sheet.provenance.guesses(sheet.cells, sheet.evidence)
+    if guessed:
+        sheet.cells = [cell._replace(state="guessed") if cell in guessed else cell for cell in sheet.cells]
+        sheet.evidence = [cell._replace(state="guessed") if cell in guessed else cell for cell in sheet.evidence]
+    known = {(cell.table, cell.tags) for cell in sheet.evidence if cell.state == "given"}
+    sheet.evidence = [cell for cell in sheet.evidence if cell.state != "blank" or (cell.table, cell.tags) not in known]
+    return sheet
+
+
+def _read_cells(
+    path: str | Path, grids: list[Grid], dialect: Dialect | None, encoding: str, lemma_column: str | None
+) -> Sheet:
+    """The sheet, with every filled cell taken as given."""
     name, literal = file_name(path), bool(dialect and dialect.literal)
     sheet = Sheet(path, grids, dialect, encoding, Provenance(path, grids, encoding))
     for index, grid in enumerate(grids):
@@ -168,17 +186,33 @@ def make_sheet(
             sheet.arrangements[index] = arrangement
     if not sheet.arrangements and (rows := [row for grid in grids for row in grid.rows if any(map(str.strip, row))]):
         raise no_table(name, rows, lemma_column)
-    _warn_of_unread(sheet, lemma_column)
     _add_cells(sheet, literal)
     if not sheet.cells:
         raise ReinflectError(f"{name} has no rows.")
-    guessed = sheet.provenance.guesses(sheet.cells, sheet.evidence)
-    if guessed:
-        sheet.cells = [cell._replace(state="guessed") if cell in guessed else cell for cell in sheet.cells]
-        sheet.evidence = [cell._replace(state="guessed") if cell in guessed else cell for cell in sheet.evidence]
-    known = {(cell.table, cell.tags) for cell in sheet.evidence if cell.state == "given"}
-    sheet.evidence = [cell for cell in sheet.evidence if cell.state != "blank" or (cell.table, cell.tags) not in known]
     return sheet
+
+
+def _consult(path: Path, sheet: Sheet, lemma_column: str | None) -> None:
+    """A sheet in a format without colours may have been saved from the workbook of its name, which has them."""
+    from reinflect.formats.workbooks import read_workbook
+
+    try:
+        workbook = _read_cells(path, read_workbook(path), None, sheet.encoding, lemma_column)
+        guessed = workbook.provenance.guesses(workbook.cells, workbook.evidence)
+    except ReinflectError:  # it only shares the name
+        return
+    if sheet.provenance.record_columns:
+        sheet.provenance.take_confirmations(workbook.provenance)
+    elif not (workbook.provenance.record_columns or sheet.provenance.lists):
+        held = {(cell.lemma, cell.forms) for cell in sheet.cells}
+        given = {(cell.lemma, cell.forms) for cell in workbook.cells if cell not in guessed}
+        lemmas = {cell.lemma for cell in sheet.cells}  # a CSV file holds one sheet of the workbook
+        guesses = {(cell.lemma, cell.forms) for cell in guessed if cell.lemma in lemmas} - given
+        if 2 * len(guesses & held) > len(guesses):
+            raise ReinflectError(
+                f"{sheet.path} holds the guesses of {path}, without the colours that mark them. Use the workbook. "
+                f"If people gave all the forms in {sheet.path}, give that file another name."
+            )
 
 
 def _warn_of_unread(sheet: Sheet, lemma_column: str | None) -> None:

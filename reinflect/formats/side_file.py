@@ -1,7 +1,7 @@
 """The three records of our guesses: a column of the sheet, a list beside a text file, and comments in a workbook."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -23,7 +23,9 @@ _LONGEST_RECORD = 30_000  # a cell of Excel holds 32,767 characters
 _LIST_HEADER = ["cell", "lemma", "tags", "guess", "confirmed", "confidence", "alternatives", "reason", "found"]
 _ADDRESS = re.compile(r"([A-Z]{1,3})([1-9]\d{0,8})")
 _YES = ("yes", "y")
+_BETWEEN_CELLS = re.compile(r'[\t,;|"\r\n]')
 
+_COLOURED = (".xlsx", ".xlsm", ".ods")
 _GUESS = "reinflect guess: "
 _FOUND = "found in your texts"
 _HOW_TO_CONFIRM = "To confirm it, clear the cell's colour."
@@ -109,6 +111,33 @@ def lists_beside(path: str | Path) -> list[Path]:
         return []
     names = [side_path(path), *(side_path(path).with_suffix(ending) for ending in (".csv", ".tsv"))]
     return [name for name in dict.fromkeys(names) if name.is_file()]
+
+
+def workbooks_beside(path: str | Path) -> list[Path]:
+    """The workbooks with colours and comments from which a file without them may have been saved."""
+    if str(path) == "-" or suffix(path) in _COLOURED:
+        return []
+    return [book for ending in _COLOURED if (book := Path(path).with_suffix(ending)).is_file()]
+
+
+def refuse_parted_list(path: str | Path, head: Sequence[str], encoding: str) -> None:
+    """Stop at a text file that was renamed without its list, if its first lines have no record of their own."""
+    if str(path) == "-" or lists_beside(path) or any(RECORD_HEADING in line or _RECORD.search(line) for line in head):
+        return
+    for side in Path(path).parent.glob("*.guesses.*"):
+        stem = side.name.rpartition(".guesses.")[0]
+        if side == Path(path) or any(side.with_name(stem + end).exists() for end in (side.suffix, ".tsv", "")):
+            continue
+        try:
+            entries, _ = read_list(side, encoding)
+        except ReinflectError:  # it is only named like a list
+            continue
+        shown = [(entry.form, head[entry.row]) for entry in entries if entry.row is not None and entry.row < len(head)]
+        if 2 * sum(form in _BETWEEN_CELLS.split(line) for form, line in shown) > len(shown):
+            raise ReinflectError(
+                f"{path} holds the guesses that {side} lists. Rename that list to {side_path(path).name}, "
+                "or delete it if people gave those forms."
+            )
 
 
 def format_list(guesses: Iterable[tuple[Recorded, Filling]], dialect: Dialect) -> str:

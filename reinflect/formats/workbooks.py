@@ -1,6 +1,7 @@
 """Workbooks of every format, as grids. A file's own library keeps what we do not change."""
 
 import logging
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,6 +19,7 @@ MAX_BYTES = 30_000_000
 """The most that a workbook may hold once unpacked."""
 
 _EXCEL = (".xlsx", ".xlsm")
+_GREY = "D9D9D9"
 
 
 @contextmanager
@@ -95,15 +97,22 @@ def write_workbook(
         is_csv = not is_workbook(source)
         content = edited(None, grids, [_whole(grid, own, is_csv) for grid, own in zip(grids, edits, strict=True)])
         if not is_csv:
-            log.warning(f"{path} has the text of {source} in another format, without its formulas, styles or pictures.")
+            log.warning(f"{path} has the text of {source} in another format, without its formulas, fonts or pictures.")
     with atomic(path, force) as partial:
         partial.write_bytes(content)
+
+
+def _rgb(colour: str | None) -> str | None:
+    """A pattern or a colour of the theme becomes grey. It must not vanish, since that would confirm a guess."""
+    return colour if colour is None or re.fullmatch("[0-9A-F]{6}", colour) else _GREY
 
 
 def _whole(grid: Grid, edits: Mapping[Position, Edit], is_csv: bool) -> dict[Position, Edit]:
     """The edits that make an empty sheet into the edited grid."""
     whole = {
-        (row, column): Edit(unescaped(text) if is_csv else text, grid.comments.get((row, column)))
+        (row, column): Edit(
+            unescaped(text) if is_csv else text, grid.comments.get((row, column)), _rgb(grid.colours.get((row, column)))
+        )
         for row, texts in enumerate(grid.rows)
         for column, text in enumerate(texts)
         if text or (row, column) in grid.comments

@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from reinflect.completion.tables import read_tables
+from reinflect.formats.reading import read_sheet
+
 ENDINGS = {"A": ["a", "ak", "am"], "B": ["i", "it", "is"], "C": ["u", "un", "ul"]}
 
 
@@ -87,6 +90,27 @@ def test_without_a_citation_form_each_form_comes_from_the_others(fill, stems, he
     filled, report = fill([*sparse, ["w99", "", "", ""]], *options)
     assert filled == [*rows, ["w99", "", "", ""]]
     assert "3 blanks stay empty, for want of a word" in report
+
+
+def test_a_gloss_after_the_lemma_is_no_part_of_the_word(fill, stems):
+    rows = [
+        ["lemma", "pl"],
+        *([f"{stem} ({gloss})", f"{stem}s"] for stem, gloss in zip(stems[:9], stems[9:18], strict=True)),
+    ]
+    assert fill(blanked(rows, 8, [1]))[0] == rows
+
+
+@pytest.mark.parametrize(
+    ("labels", "slots"),
+    [
+        ("pres 1sg,PST.1SG,V;V.PTCP", ["pres;1sg", "PST;1SG", "V;V.PTCP"]),
+        ("1 on 2,2 on 1,3 on 1", ["1 on 2", "2 on 1", "3 on 1"]),
+    ],
+)
+def test_the_words_of_a_label_are_features_if_they_tell_the_slots_apart(tmp_path, labels, slots):
+    (tmp_path / "in.csv").write_text(f"lemma,{labels}\npika,pikas,pikat,pikan\n")
+    [table], _ = read_tables(read_sheet(tmp_path / "in.csv"), parted=True)
+    assert list(table.given)[1:] == slots
 
 
 def test_texts_decide_a_close_call_and_the_rest_of_its_table(fill, stems):

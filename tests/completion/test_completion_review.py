@@ -53,8 +53,13 @@ def test_letters_that_the_sheet_never_joins_lose_a_close_call():
 def test_analogy_supplies_a_form_that_the_model_missed():
     cells = {"contar": {"1": [("xqz", 0.01)]}} | {f"{stem}ar": {"1": f"{stem}o"} for stem in ("cant", "mont", "salt")}
     assert complete_tables(*sheet(cells)).guesses[0, "1"][0].form == "conto"
+
+
+def test_an_earlier_model_is_doubted_but_not_overruled():
+    cells = {"contar": {"1": [("cuento", 0.6)]}} | {f"{stem}ar": {"1": f"{stem}o"} for stem in ("cant", "mont", "salt")}
+    assert complete_tables(*sheet(cells)).guesses[0, "1"][0].form == "conto"
     kept = complete_tables(*sheet(cells), trusted=True).guesses[0, "1"][0]
-    assert kept.form == "xqz" and kept.probability < 0.01
+    assert kept.form == "cuento" and kept.probability < 0.5
 
 
 def test_a_reason_comes_from_another_slot_if_no_lemma_changes_so():

@@ -23,7 +23,7 @@ def shout(rows, given):
         ("a.tsv", "lemma\ttags\tid\na\tN\t7\n", {}, "lemma\tform\ttags\tid\na\tA\tN\t7\n"),
         ("a.tsv", "a\tN;PL\n", {"ranked": True}, "a\tA\tN;PL\t1\t0.75\na\t=x\tN;PL\t2\t0.25\n"),
         ("a.txt", "ca-sa\n", {"words": True}, "CASA\n"),
-        ("a.csv", "lemma;SG;DU;PL\r\na;-;;as\r\n", {}, "lemma;SG;DU;PL\r\na;-;A;as\r\n"),
+        ("a.csv", "lemma;SG;DU\r\na;-;\r\n", {}, "lemma;SG;DU\r\na;-;A\r\n"),
         ("a.csv", "lemma,SG,PL\na,al,\n", {"ranked": True}, "a,al,SG,1,1\na,A,PL,1,0.75\na,'=x,PL,2,0.25\n"),
         ("a.tsv", "a\tas\tN;PL\t12\n", {}, "a\tA\tN;PL\t12\n"),
         ("a.tsv", "a\tas\tN|PL\ta|s\n", {}, "a\tA\tN|PL\n"),
@@ -67,7 +67,13 @@ def test_each_homonym_is_asked_with_its_own_forms_and_evidence(csv, capsys):
         return [Reply([("+".join(row.form for row in given), 0.5)]) for _ in rows]
 
     answer_rows(csv("lemma,class,sg,pl\ntu,1,mtu,\ntu,7,kitu,\n"), None, repeat)
-    assert capsys.readouterr().out == "lemma,class,sg,pl\ntu,1,mtu,mtu+1\ntu,7,kitu,kitu+7\n"
+    assert [line.split(",")[3] for line in capsys.readouterr().out.splitlines()] == ["pl", "mtu+1", "kitu+7"]
+
+
+def test_answers_among_attested_forms_are_marked_on_standard_output_too(csv, capsys):
+    sheet = csv("lemma,V;1,V;2\nregar,rego,\n")
+    answer_rows(sheet, None, shout)
+    assert read(csv(capsys.readouterr().out, "piped.csv"), attested=True) == [("regar", "rego", "V;1")]
 
 
 def test_tab_separated_rows_become_csv_without_a_live_formula(csv, tmp_path):

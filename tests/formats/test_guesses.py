@@ -11,7 +11,7 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from openpyxl.comments import Comment
-from openpyxl.styles import PatternFill
+from openpyxl.styles import Color, PatternFill
 
 from reinflect.core.errors import ReinflectError
 from reinflect.formats.filling import write_sheet
@@ -168,6 +168,47 @@ def test_what_people_add_to_a_guess_in_a_workbook_is_kept(folder):
     cell = openpyxl.load_workbook("again.xlsx").active["C2"]
     assert cell.fill.fgColor.rgb == "FFFF0000" and cell.comment.text.startswith("Ask Ana\nreinflect guess: noria")
     assert guessed("again.xlsx") == GUESSES
+
+
+@pytest.mark.parametrize("flag", [Color("FFFF0000"), Color(theme=5)])
+def test_a_flagged_guess_stays_one_in_another_kind_of_workbook(folder, flag):
+    complete("in.csv", "out.xlsx")
+    book = openpyxl.load_workbook("out.xlsx")
+    book.active["C2"].fill = PatternFill("solid", fgColor=flag)
+    book.save("out.xlsx")
+    complete("out.xlsx", "again.ods")
+    assert guessed("again.ods") == GUESSES
+
+
+def test_what_was_confirmed_by_colour_stays_so_in_the_csv_file_of_that_name(folder):
+    complete("in.csv", "out.xlsx")
+    book = openpyxl.load_workbook("out.xlsx")
+    book.active["C2"].fill = PatternFill()
+    book.save("out.xlsx")
+    header, *rows = book.active.values
+    save("out.csv", [header, *rows[1:], rows[0]])
+    assert guessed("out.csv") == {"B2", "D2", "E2", "C4", "D4", "E5"}
+
+
+def test_a_workbook_without_a_record_that_was_saved_as_csv_is_refused(folder):
+    shutil.copy(STORED / "0.2.0.xlsx", "old.xlsx")
+    rows = [list(row) for row in openpyxl.load_workbook("old.xlsx").active.values]
+    save("old.csv", rows)
+    with pytest.raises(ReinflectError, match=r"old\.csv holds the guesses of old\.xlsx"):
+        read("old.csv")
+    rows[1][1] = rows[2][2] = ""  # the sheet from which it was completed
+    save("old.csv", rows)
+    assert guessed("old.csv") == set()
+
+
+def test_a_file_renamed_without_its_list_is_refused(folder):
+    Path("in.tsv").write_text("guki\tgukia\tV;1\nnori\t\tV;1\n")
+    complete("in.tsv", "out.tsv")
+    Path("out.tsv").rename("final.tsv")
+    with pytest.raises(ReinflectError, match=r"out\.guesses\.tsv lists\. Rename that list to final\.guesses\.tsv"):
+        read("final.tsv")
+    Path("out.guesses.tsv").rename("final.guesses.tsv")
+    assert read("final.tsv", attested=True) == read("in.tsv", attested=True)
 
 
 def test_text_that_moved_away_from_its_comments_is_not_confirmed(folder):

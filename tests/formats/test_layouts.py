@@ -68,6 +68,13 @@ LAYOUTS = {
         *each(lambda lemma: [[lemma, *slot, form(lemma, *slot)] for slot in SLOTS]),
     ],
     "blocks": each(lambda lemma: [[lemma, *NUMBERS], *block(lemma), []]),
+    "blocks with glossed heads": each(lambda lemma: [[f"{lemma} 'to see'", *NUMBERS], *block(lemma), []]),
+    "blocks under glossed heads": each(lambda lemma: [[f"{lemma} (see)"], ["", *NUMBERS], *block(lemma), []]),
+    "sections": [["lemma", *LABELS], ["a-verbs and i-verbs"], *BODY[:3], [], ["Others"], *BODY[3:], [], ["Source: me"]],
+    "transposed, with groups": [
+        ["", "kitenzi", *LEMMAS],
+        *([tense * (number == "SG"), number, *across(tense, number)] for tense, number in SLOTS),
+    ],
     "blocks without gaps": each(lambda lemma: [[lemma, *NUMBERS], *block(lemma)]),
     "blocks under their lemma": each(lambda lemma: [[lemma, "'gloss'"], ["", *NUMBERS], *block(lemma), []]),
     "blocks with captions": each(lambda lemma: [["lemma", lemma], ["tense", *NUMBERS], *block(lemma)]),
@@ -258,6 +265,22 @@ ROLES = (
 )
 
 
+def test_a_lone_phrase_is_a_lemma_among_lemmas_or_with_a_question_mark(csv):
+    rows = "lemma,N;PL\npika,pikas\nsoma,somas\nnori,noris\n"
+    for more in ("pika soma,\n", "\npika soma,?\n"):
+        assert read_sheet(csv(rows + more)).cells[-1].lemma == "pika soma"
+
+
+def test_an_empty_lemma_column_under_a_header_of_two_rows(csv):
+    sheet = read_sheet(csv(",PRS,,PST,\nlemma,SG,PL,SG,PL\n,nina,tuna,nili,tuli\n,ninao,tunao,nilio,tulio\n"))
+    assert [cell.tags for cell in sheet.cells] == LABELS * 2
+
+
+@pytest.mark.parametrize("label", ["conj.", "Decl.", "conjugación", "déclinaison", "Konjugation"])
+def test_other_names_for_a_class(csv, label):
+    assert read_sheet(csv(f"lemma,{label},N;PL\npika,1,pikas\n")).evidence_kinds == {label: "class"}
+
+
 def test_evidence_has_cells_of_its_own(csv):
     sheet = read_sheet(csv(ROLES))
     assert sheet.evidence_kinds == {"Noun class": "class", "past stem": "stem", "tone": "class"}
@@ -295,6 +318,10 @@ def test_a_gloss_with_semicolons_is_neither_tags_nor_a_separator(csv):
         *(("pika", text, "absent", ()) for text in ["NA", "#DEF#", "∅", "x", "*pikas", "pikas?", "(pikas)", "n/a"]),
         *(("pika", text, "blank", ()) for text in ["TODO", "??", "#MISSING#"]),
         ("pika", "pikas ~ pikan / *pikat", "given", ("pikas", "pikan")),
+        ("pika", "pikas (rare, old), pikan", "given", ("pikas", "pikan")),
+        ("pika (ku)", "pikas (ku)", "given", ("pikas (ku)",)),
+        ("pika, pika", "pikas, pikas", "given", ("pikas, pikas",)),
+        ("pika", "pikas 'ashkii'", "given", ("pikas 'ashkii'",)),
         ("todo", "todo", "given", ("todo",)),
         ("NA", "NA", "given", ("NA",)),
         ("na", "na", "given", ("na",)),
@@ -303,6 +330,6 @@ def test_a_gloss_with_semicolons_is_neither_tags_nor_a_separator(csv):
     ],
 )
 def test_placeholders_are_never_forms(csv, lemma, text, state, learnt):
-    [cell] = read_sheet(csv(f"lemma,N;PL\n{lemma},{text}\n")).cells
+    [cell] = read_sheet(csv(f'lemma,N;PL\n"{lemma}","{text}"\n')).cells
     assert (cell.state, cell.forms) == (state, learnt)
     assert read(csv(f"{lemma}\t{text}\tN;PL\n", "rows.tsv")) == [(lemma, text, "N;PL")]

@@ -123,7 +123,7 @@ def test_converted_cells_are_reported_by_address(csv, xlsx, caplog):
     book = xlsx(A=[["lemma", "N;PL", "id"], ["mar", datetime.date(2020, 3, 1), 1], [False, 12, 2], ["a", "=ka", 3]])
     with pytest.raises(ReinflectError, match=r"A!B2 \(date.*A!A3 \(boolean.*A!B3 \(number: 12\), A!B4 \(formula"):
         read(book)
-    assert len(read(csv("lemma,N;PL\nfalso,FALSE\nmar,01-Mar\n"))) == 2
+    assert read(csv("lemma,N;PL\nfalso,FALSE\nmar,01-Mar\nka3,13\n")) == [("ka3", "13", "N;PL")]
     assert "B2 (boolean: FALSE), B3 (date: 01-Mar)" in caplog.text
 
 
