@@ -143,7 +143,8 @@ def _add_record(sheet: Sheet, guesses: Fillings, texts: list[dict[Position, str]
         first = sheet.provenance.record_columns.get(index, end)
         first = end if first in used else first
         top = min(cell.row for cell in sheet.cells if cell.grid == index)
-        header = next((row for row in range(top - 1, -1, -1) if any(grid.rows[row])), None)
+        above = [row for row in range(top - 1, -1, -1) if any(grid.rows[row])]
+        header = min(above, key=lambda row: sum(map(bool, grid.rows[row])) == 1, default=None)  # past any heading
         if header is not None:
             texts[index][header, first] = RECORD_HEADING
         for (own, row), entries in rows.items():

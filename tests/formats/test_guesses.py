@@ -190,6 +190,14 @@ def test_what_was_confirmed_by_colour_stays_so_in_the_csv_file_of_that_name(fold
     assert guessed("out.csv") == {"B2", "D2", "E2", "C4", "D4", "E5"}
 
 
+@pytest.mark.parametrize("name", ["libreoffice.xlsx", "libreoffice.ods", "libreoffice.csv"])
+def test_a_sheet_that_was_edited_in_libreoffice(name):
+    """Of five guesses, one was typed over, one uncoloured, one lost its comment and one was painted red."""
+    sheet = read_sheet(STORED / name)
+    assert {cell.forms[0] for cell in sheet.cells if cell.state == "guessed"} == {"larakua", "tus"}
+    assert {"norio", "gukis", "gukia"} <= {row.form for row in sheet.rows(attested=True)}
+
+
 def test_a_workbook_without_a_record_that_was_saved_as_csv_is_refused(folder):
     shutil.copy(STORED / "0.2.0.xlsx", "old.xlsx")
     rows = [list(row) for row in openpyxl.load_workbook("old.xlsx").active.values]
