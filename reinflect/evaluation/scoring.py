@@ -102,7 +102,8 @@ def evaluate(
     if train is not None:
         training = list(reader.rows(train))
         scores["by_seen"] = metrics.by_seen(found, training, chosen)
-        scores["by_error"] = count_errors(found, training, shown)
+        if training:  # stems and endings are told apart by these rows
+            scores["by_error"] = count_errors(found, training, shown)
     return rounded(scores, chosen)
 
 

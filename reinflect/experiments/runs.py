@@ -1,5 +1,6 @@
 """One run: train a system on a task, predict, score, and store the result."""
 
+import inspect
 import time
 import traceback
 from collections import Counter
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reinflect import __version__
+from reinflect.api import relatives
 from reinflect.api.model import Model
 from reinflect.catalog.loading import sample
 from reinflect.catalog.task import Task, TaskData
@@ -99,7 +101,7 @@ class Run:
         code = digest(__version__, system_code)  # the release stands for the code that every system shares
         outside: list[object] = [(file.sha256, file.language, file.encoding, file.lemma_column) for file in self.also]
         if self.related:
-            outside.append("related")  # which rows that brings follows from the task's rows and the release
+            outside.append(("related", _finder_code()))
         if self.words:
             outside.append(("words", self.words.sha256, self.words.encoding))
         recipe = digest(self.system, code, self.effort, self.all_settings, self.train_size, outside)
@@ -121,6 +123,12 @@ class Outcome:
 
 _loaded_code = cache(code_digest)
 """A process keeps the code that it first loaded, whatever happens to the files later."""
+
+
+@cache
+def _finder_code() -> str:
+    """With the task's rows, this decides which relatives `--related` takes."""
+    return digest(inspect.getsource(relatives))
 
 
 def attempt(run: Run, progress: Progress = silent) -> Outcome:

@@ -55,6 +55,7 @@ def _spread(runs: Sequence[Run], workers: int, at_once: int, progress: Progress)
     ]
     waiting, orphans = deque(range(len(runs))), []
     busy: dict[Worker, _Assignment] = {}
+    logged: set[str] = set()
 
     def fill(worker: Worker) -> None:
         assignment = busy[worker]
@@ -99,7 +100,9 @@ def _spread(runs: Sequence[Run], workers: int, at_once: int, progress: Progress)
                     assignment.runs.get(number, set()).add(label := f"{name}: {message[0]}")
                     progress(label, *message[1:])
                 elif kind == "log":
-                    log.log(message[0], f"{name}: {message[1]}")
+                    if (line := f"{name}: {message[1]}") not in logged:  # scoring under two rules warns twice
+                        log.log(message[0], line)
+                    logged.add(line)
                 else:
                     finish(assignment, number)
                     fill(worker)

@@ -53,7 +53,7 @@ def shown(value: Mean | None) -> str:
 
 
 def gap(value: float, record: float | None) -> str:
-    return "" if record is None else f"{round(value - record, 2) + 0.0:+.2f}"  # adding 0.0 turns -0.0 into 0.0
+    return "" if record is None else f"{value - record:+z.2f}"
 
 
 def _marked(text: str, doubtful: object) -> str:

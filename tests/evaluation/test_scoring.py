@@ -177,7 +177,8 @@ def test_any_rows_give_scores_or_a_message(gold, predicted, rules):
         return
     assert 0 <= scores["correct"] <= scores["items"] - scores["missing"] <= len(gold)
     assert sum(group["items"] for group in scores["by_seen"].values()) == scores["items"]
-    assert sum(scores["by_error"].values()) == scores["items"] - scores["correct"]
+    if predicted:
+        assert sum(scores["by_error"].values()) == scores["items"] - scores["correct"]
     assert (scores["table_accuracy"] == 100) == (scores["form_accuracy"] == 100)
     json.dumps(scores, allow_nan=False)
 

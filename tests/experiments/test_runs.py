@@ -117,6 +117,7 @@ def test_a_zero_shot_task_shows_no_form_of_its_language_and_is_scored_on_dev(do)
     assert not any(form for _, form, _ in result["details"]["shown"])
     assert result["details"]["extra"][0] == ["gato", "gatos", "N;PL;LANG(por)"]
     assert (result["transfer_languages"], result["train_rows"], result["dev"]["form_accuracy"]) == (["por"], 0, 100)
+    assert "by_error" not in result["test"]  # no rows tell the language's stems from its endings
     assert [run.system for run in plan(["toy.toml", "starter/spanish"], Path("runs"), systems=["affix", "probe"])] == [
         "probe",
         "affix",

@@ -23,6 +23,12 @@ def test_a_sweep_prints_a_summary_and_resumes(cli, stored):
     assert [stored(seed) for seed in (1, 2, 3)] == before
 
 
+def test_a_fault_in_the_gold_is_told_once_though_two_rules_score_it(cli, folder):
+    (folder / "toy.toml").write_text((folder / "toy.toml").read_text() + 'covered = "covered.tsv"\n')
+    (folder / "covered.tsv").write_text("libro\tN;PL\nluz\tN;PL\nsilla\tN;PL;FEM\n")
+    assert cli(*PROBE).err.count("missing, counted as wrong: vaso") == 1
+
+
 @pytest.mark.parametrize(
     ("available", "workers", "expected"),
     [([0, 1], 1, [[0, 1]]), ([2, 3, 5, 6, 7], 2, [[2, 3], [5, 6, 7]]), ([0, 1], 3, [[0], [0], [1]]), ([4], 1, [[4]])],

@@ -88,7 +88,7 @@ def _print_difference(found: "Difference", show: int) -> None:
     verdict = f"{_verdict(found)} at {LEVEL}" if found["conclusive"] else _verdict(found)
     print(f"First       {found['first_accuracy']:6.2f}  {found['first']}")
     print(f"Second      {found['second_accuracy']:6.2f}  {found['second']}")
-    print(f"Difference  {found['difference']:+6.2f}  95% interval {low:+.2f} to {high:+.2f}, on {found['split']}")
+    print(f"Difference  {found['difference']:+z6.2f}  95% interval {low:+z.2f} to {high:+z.2f}, on {found['split']}")
     print(f"p-value     {found['p_value']:6.4f}  {verdict}, over {extent}")
     if found["p_value_these_languages"] is not None:
         print(f"            {found['p_value_these_languages']:6.4f}  for these languages alone, over seeds and lemmas")
@@ -100,7 +100,7 @@ def _print_difference(found: "Difference", show: int) -> None:
                 row["language"],
                 f"{row['first_accuracy']:.2f}",
                 f"{row['second_accuracy']:.2f}",
-                f"{row['difference']:+.2f}",
+                f"{row['difference']:+z.2f}",
             ]
             for row in found["by_language"]
         ]
@@ -118,8 +118,8 @@ def _print_differences(comparisons: Sequence["Difference"]) -> None:
     rows = [["First", "Second", "first", "second", "difference", "95% interval", "p", "Holm", "wins-losses", ""]]
     for found in comparisons:
         rows.append([found["first"], found["second"], f"{found['first_accuracy']:.2f}"])
-        rows[-1] += [f"{found['second_accuracy']:.2f}", f"{found['difference']:+.2f}"]
-        rows[-1] += ["{:+.2f} to {:+.2f}".format(*found["interval"]), f"{found['p_value']:.4f}"]
+        rows[-1] += [f"{found['second_accuracy']:.2f}", f"{found['difference']:+z.2f}"]
+        rows[-1] += ["{:+z.2f} to {:+z.2f}".format(*found["interval"]), f"{found['p_value']:.4f}"]
         rows[-1] += [f"{found['p_value_holm']:.4f}", f"{found['wins']}-{found['losses']}", _verdict(found)]
     print(aligned(rows, left=2))
     splits = " and ".join(dict.fromkeys(found["split"] for found in comparisons))
@@ -137,7 +137,7 @@ def _print_files(found: "FileComparison", first: str, second: str, show: int) ->
     right = Counter(difference["right"] for difference in found["differences"])
     print(f"First       {found['first_accuracy']:6.2f}  {first}")
     print(f"Second      {found['second_accuracy']:6.2f}  {second}")
-    print(f"Difference  {found['difference']:+6.2f}  95% interval {low:+.2f} to {high:+.2f}")
+    print(f"Difference  {found['difference']:+z6.2f}  95% interval {low:+z.2f} to {high:+z.2f}")
     print(f"p-value     {found['p_value']:6.4f}  {verdict} at {LEVEL}, over {counted(found['lemmas'], 'lemma')}")
     print(f"Signature   {found['signature']}")
     print(
