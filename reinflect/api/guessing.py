@@ -65,7 +65,7 @@ class Guesser:
     def __init__(self, inflector: Inflector) -> None:
         self._inflector = inflector
         statistics = inflector.contents.statistics(inflector.code)
-        self._rules = Rules(statistics)
+        self._rules = Rules(statistics, with_rare=inflector.contents.source == "exception")  # it lists few forms
         self._shapes = {part: Shapes(grams) for part, grams in statistics.letters.items()}
         self._places = {slot: place for place, slot in enumerate(inflector.profile.slots)}
 

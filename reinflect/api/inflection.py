@@ -78,7 +78,7 @@ class Inflector:
         """An answer for each lemma and tags, as people write them. A faulty pair gets one with the reason."""
         answers: list[Answer] = []
         listings = [listing for listing in (given, self.overrides) if listing]
-        for own in batches(pairs):
+        for own in batches(pairs, together=lambda pair: pair[:1] if isinstance(pair, Sequence) else None):
             found = [self.short_cut(pair, listings) for pair in own]
             others = iter(self._answer([pair for pair, answer in zip(own, found, strict=True) if not answer], given))
             answers += [answer or next(others) for answer in found]

@@ -68,6 +68,11 @@ class Model:
             return language
         if not language or language == self.profile.language:
             return codes[0] if len(codes) == 1 else None
+        from reinflect.catalog.languages import language_code
+
+        for code in codes:  # `es` is `spa`
+            if language_code((code or self.profile.language).lower()) == language_code(language.lower()):
+                return code
         fault = f"The model has no language {language!r}.{suggest(language, self.languages)}"
         if len(self.languages) < _SEVERAL:
             raise ReinflectError(f"{fault} It has: {', '.join(self.languages) or self.profile.language or 'no code'}.")

@@ -123,7 +123,7 @@ class _Ending:
 class Rules:
     """The edit rules of every slot, found by a form's ending."""
 
-    def __init__(self, statistics: Statistics) -> None:
+    def __init__(self, statistics: Statistics, with_rare: bool = False) -> None:
         totals = {slot: sum(entry[-1] for entry in entries) for slot, entries in statistics.rules.items()}
         part_totals: Counter[str] = Counter()  # a slot's prior is its share of these, so large tables gain nothing
         for slot, total in totals.items():
@@ -132,7 +132,7 @@ class Rules:
         for slot, entries in statistics.rules.items():
             part = part_of(slot)
             for form_head, lemma_head, form_tail, lemma_tail, times in entries:
-                if times * _RAREST < totals[slot]:
+                if times * _RAREST < totals[slot] and not with_rare:
                     continue
                 weight = math.log(totals[slot] / part_totals[part]) + _RULE_WEIGHT * math.log(times / totals[slot])
                 weighted[form_head, lemma_head, form_tail, lemma_tail, part].append((weight, slot))

@@ -88,7 +88,7 @@ def _with_form_column(cells: Sequence[str], layout: Layout) -> tuple[list[str], 
 
 def _stream(name: str, queries: Iterable[_Query], write: WriteRows, answer: Answerer, ranked: bool) -> list[str]:
     unanswered: list[str] = []
-    for batch in batches(queries):
+    for batch in batches(queries, together=lambda query: query.row.lemma):
         rows = [Row(query.row.lemma, "", query.row.tags) if query.row.form else query.row for query in batch]
         replies = list(zip(batch, answer(rows, ()), strict=True))
         unanswered += (f"{name}:{query.line}: {reply.reason}" for query, reply in replies if not reply.candidates)
@@ -152,7 +152,7 @@ def _replies(
         else:
             yield cell, Reply([], "the word has neither a citation form nor any other form to start from")
     for cells in rounds.values():
-        for batch in batches(cells):
+        for batch in batches(cells, together=lambda cell: cell.table):
             known = [row for table in dict.fromkeys(cell.table for cell in batch) for row in given.get(table, ())]
             yield from zip(batch, answer([sheet.query(cell) for cell in batch], known), strict=True)
 

@@ -101,6 +101,22 @@ def test_a_trained_model_counts_unseen_features_once_and_answers(make_system, wr
     ]
 
 
+def test_a_table_is_not_cut_between_two_batches(make_system, write, monkeypatch):
+    monkeypatch.setattr("reinflect.core.batches.BATCH", 2)
+    system = make_system()
+    pairs = [("bar", "V;PRS;1;SG"), ("car", "V;PRS;1;SG"), ("car", "V;PRS;2;SG"), ("dar", "V;PRS;1;SG")]
+    Model(system).inflect_many(pairs)
+    predict_file(Model(system), write("".join(f"{lemma}||{tags}\n" for lemma, tags in pairs)))
+    assert [[row.lemma for row in rows] for rows, _ in system.calls] == [["bar", "car", "car"], ["dar"]] * 2
+
+
+def test_a_guess_has_no_space_at_its_ends(make_system):
+    model = Model(make_system([Row("machen", "machen auf", "V;SEP"), Row("aufmachen", "machen ", "V;NFIN")]))
+    assert model.system.predict([Row("aufbölken", "", "V;NFIN")])[0][0].form == "bölken "
+    assert model.predict([Row("aufbölken", "", "V;NFIN")])[0][0].form == "bölken"
+    assert model.inflect("aufbölken", "V;NFIN").form == "bölken"
+
+
 def test_predict_works_a_batch_at_a_time_with_only_its_evidence(make_system, write, monkeypatch):
     monkeypatch.setattr("reinflect.core.batches.BATCH", 2)
     system, known = make_system(), [Row("car", "cas", "V;PRS;2;SG")]
@@ -123,6 +139,8 @@ def test_predict_works_a_batch_at_a_time_with_only_its_evidence(make_system, wri
         ("predict {model} {rows} -o {model}", "would replace the input"),
         ("predict {model} - --known -", "only once"),
         ("train {bad} -o {out}", "bad.tsv:2"),
+        ("train {rows} -o {out} --set rate=0.003 --set rate=0.01", "gives rate twice"),
+        ("train {rows} -o {out} --language spa", "--language is for --related"),
         ("train {rows} -o {rows}", "would replace the input"),
         ("train spa={rows} -o {rows}", "would replace the input"),
         ("train spa={rows} {rows} -o {out}", "to every file"),

@@ -184,6 +184,7 @@ def test_capitals_reach_a_model_that_was_trained_with_them(make_system):
 def test_a_model_of_several_languages_needs_one_chosen(make_system, caplog):
     model = Model(make_system([Row("gato", "gatos", "N;PL;LANG(spa)"), Row("gatto", "gatti", "N;PL;LANG(ita)")]))
     assert [model.for_language(code).inflect("libro", "N;PL").form for code in model.languages] == ["libros", "libri"]
+    assert model.for_language("it").inflect("libro", "N;PL").form == "libri"
     assert model.for_language("ita").slots() == ["N;PL"]
     assert model.for_language("ita").analyze("libri")[0].lemma == "libro"
     with pytest.raises(ReinflectError, match="--language: spa, ita"):
