@@ -59,7 +59,9 @@ def test_twenty_kills_change_no_result(folder):
 def test_ctrl_c_keeps_the_earlier_run_and_the_next_resumes(do):
     do()
     before = contents(RUN)
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would ignore it
     sweep = start("--set", "steps=60")
+    signal.signal(signal.SIGINT, inherited)
     wait_for_checkpoint(sweep)
     os.killpg(sweep.pid, signal.SIGINT)
     assert "Traceback" not in sweep.communicate()[1]
