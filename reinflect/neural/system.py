@@ -127,7 +127,8 @@ class NeuralSystem:
             return [[guess] for guess in _in_batches(self._hyphenator_for(words).predict, words)]
         _check_lengths([*rows, *known])
         given = Attested(known, self.inflector.vocabulary)
-        return _in_batches(partial(self.inflector.predict, training=self._training, given=given, nbest=nbest), rows)
+        parts = batches(rows, together=lambda row: row.lemma)
+        return [guesses for part in parts for guesses in self.inflector.predict(part, self._training, given, nbest)]
 
     def score(self, rows: Sequence[Row], known: Sequence[Row] = ()) -> list[float]:
         if not self.inflector:

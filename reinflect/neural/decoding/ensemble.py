@@ -10,10 +10,11 @@ from reinflect.core.rows import Row
 from reinflect.core.tags import features
 from reinflect.neural.decoding import clues
 from reinflect.neural.decoding.calibration import SUREST, Calibration
-from reinflect.neural.decoding.candidates import BEAM, Proposer
+from reinflect.neural.decoding.candidates import BEAM, Beams, Proposer
 from reinflect.neural.decoding.member import Member, Scored
 from reinflect.neural.inputs.known_forms import Attested, Known, known_cells, table_of
 from reinflect.neural.inputs.vocabulary import Vocabulary
+from reinflect.rules.coherence import Slot
 from reinflect.rules.word_list import WordList
 from reinflect.system import Guess
 
@@ -32,7 +33,10 @@ class Ensemble:
         return self.members[0].vocabulary
 
     def predict(self, rows: Sequence[Row], training: Attested, given: Attested, nbest: int) -> list[list[Guess]]:
-        """Attested forms come back as they are. The ensemble works only where the first member is unsure."""
+        """Attested forms come back as they are. The ensemble works only where the first member is unsure.
+
+        The rows of one lemma are chosen together. No other rows affect each other.
+        """
         inner = self.vocabulary.inner
         distinct: dict[tuple[str, str], int] = {}
         numbers = [distinct.setdefault((lemma, tags), len(distinct)) for lemma, _, tags in rows]
@@ -68,10 +72,16 @@ class Ensemble:
             return answers
         searched = [beams[number] for number in unsure] if nbest > 1 else None
         found = proposer.candidates([rows[number] for number in unsure], searched)
-        ranker = clues.ranker(weights)
-        for number, own, shares in zip(unsure, found, ranker.probabilities([own.clues for own in found]), strict=True):
-            guesses = sorted(map(Guess, own.forms, shares), key=lambda guess: -guess.probability)
-            answers[number] = self._written(_with_unlikely(guesses, own.unlikely) if nbest > 1 else guesses, nbest)
+        probabilities = clues.ranker(weights).probabilities([own.clues for own in found])
+        ranked: dict[int, Sequence[Guess]] = {
+            number: sorted(map(Guess, own.forms, shares), key=lambda guess: -guess.probability)
+            for number, own, shares in zip(unsure, found, probabilities, strict=True)
+        }
+        if proposer.thorough:
+            ranked = _chosen_by_table(rows, ranked, beams, training)
+        for number, own in zip(unsure, found, strict=True):
+            guesses = _with_unlikely(ranked[number], own.unlikely) if nbest > 1 else ranked[number]
+            answers[number] = self._written(guesses, nbest)
         return answers
 
     def _alone(self, beam: Sequence[Scored], chance: float, nbest: int) -> list[Guess]:
@@ -96,7 +106,23 @@ class Ensemble:
         return [Guess(*guess) for guess in distinct.items()]
 
 
-def _with_unlikely(guesses: list[Guess], unlikely: Mapping[str, float]) -> list[Guess]:
+def _chosen_by_table(
+    rows: Sequence[Row], ranked: Mapping[int, Sequence[Guess]], beams: Beams, training: Attested
+) -> dict[int, Sequence[Guess]]:
+    """The unsure rows' guesses, once each table is made coherent. Its sure rows keep the first member's form."""
+    tables: dict[tuple[str, str], dict[Slot, int]] = {table_of(rows[number]): {} for number in ranked}
+    for number, row in enumerate(rows):
+        if (table := tables.get(table_of(row))) is not None:
+            table[features(row.tags)] = number
+    chosen = dict(ranked)
+    for (lemma, _), numbers in tables.items():
+        if len(numbers) > 1:
+            cells = {slot: ranked.get(number) or [Guess(beams[number][0][0], 1)] for slot, number in numbers.items()}
+            chosen.update(zip(numbers.values(), training.coherence.chosen(lemma, cells), strict=True))
+    return chosen
+
+
+def _with_unlikely(guesses: Sequence[Guess], unlikely: Mapping[str, float]) -> list[Guess]:
     """The unscored forms share half of the probability that the guesses leave, and none passes the best."""
     best, *others = guesses
     rest = min(max(1 - sum(guess.probability for guess in guesses), 0), best.probability) / 2

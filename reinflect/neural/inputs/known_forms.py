@@ -12,6 +12,7 @@ from reinflect.neural.inputs.examples import NO_FORM, Examples
 from reinflect.neural.inputs.vocabulary import Vocabulary
 from reinflect.rules.analogy import Analogy
 from reinflect.rules.bundles import Bundles
+from reinflect.rules.coherence import Coherence
 from reinflect.rules.reduplication import Reduplications
 
 _MOST_CONSIDERED = 256  # forms of one table; a larger table is sampled
@@ -70,6 +71,10 @@ class Attested:
     @cached_property
     def bundles(self) -> Bundles:
         return Bundles(self.rows)
+
+    @cached_property
+    def coherence(self) -> Coherence:
+        return Coherence(self.tables.values())
 
     def reduplications(self, tags: str) -> Reduplications:
         slot = features(tags)
