@@ -208,7 +208,7 @@ class Slots:
             for offered, slot in self._by_features.items()
         }
         ranked = sorted(distances, key=distances.__getitem__)
-        nearest = [slot for slot in ranked if distances[slot][0] == distances[ranked[0]][0]]
+        nearest = [slot for slot in ranked if distances[slot] == distances[ranked[0]]]
         more = f" and {len(nearest) - _SHOWN} more" if len(nearest) > _SHOWN else ""
         return ReinflectError(
             f"{fault} {tags!r}.{advice} Nearest slots: {', '.join(nearest[:_SHOWN]) or 'none'}{more}."

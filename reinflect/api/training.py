@@ -103,7 +103,13 @@ def with_helping(data: Dataset, also: Mapping[str, Sequence[Row]]) -> Dataset:
     """Rows of a language that is being learnt, or without a code, are more training rows. The others only help."""
     codes = {language(row.tags) for row in data.train} or {""}
     train, extra = list(data.train), list(data.extra)
-    for code, rows in also.items():
+    for code, given in also.items():
+        for row in given:  # `tasks export` writes the language in the tags
+            if named := language(row.tags):
+                (train if named in codes else extra).append(row)
+        rows = [row for row in given if not language(row.tags)]
+        if not rows:
+            continue
         if "" in codes and code in ("", data.language):
             train += rows
         elif not code and len(codes) > 1:

@@ -13,7 +13,8 @@ def batches(
     values: Iterable[T], size: int | None = None, together: Callable[[T], object] | None = None
 ) -> Iterator[list[T]]:
     """Neighbours with one value of `together`, such as the rows of a table, stay in a batch of up to twice the size."""
-    values, size, held = iter(values), size or BATCH, []
+    values, size = iter(values), size or BATCH
+    held: list[T] = []
     while batch := held + list(islice(values, size - len(held))):
         held = []
         for value in islice(values, size) if together else ():

@@ -213,6 +213,12 @@ def test_a_sheets_labels_are_kept_and_reach_the_system(tmp_path):
     assert [model.inflect("mu", "PL").form, model.inflect("mu", "PL", given={"Class": "a"}).form] == ["mui", "mus"]
 
 
+def test_helping_rows_that_name_their_language_only_help():
+    own, other = Row("gato", "gatos", "N;PL"), Row("gat", "gats", "N;PL;LANG(cat)")
+    data = with_helping(Dataset(train=[own]), {"": [other, own]})
+    assert (data.train, data.extra) == ([own, own], [other])
+
+
 def test_helping_rows_of_the_language_itself_are_training_rows():
     own, more, other = (Row(lemma, lemma + "s", "N;PL") for lemma in ("gato", "pato", "gat"))
     data = with_helping(Dataset(train=[own], language="spa"), {"": [more], "spa": [more], "cat": [other]})
