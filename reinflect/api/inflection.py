@@ -12,6 +12,7 @@ from reinflect.api.doubts import Doubts
 from reinflect.api.listing import Listing
 from reinflect.api.slots import Bundle, Slots, without_language
 from reinflect.api.systems import StoredSystem
+from reinflect.api.tokens import exact_cell, for_word
 from reinflect.api.words import Spelling
 from reinflect.core.batches import batches
 from reinflect.core.errors import ReinflectError
@@ -64,11 +65,20 @@ class Inflector:
         return self.contents.labels(self.code)
 
     def bundle(self, lemma: str, tags: str) -> Bundle:
-        """The slot that tags mean for a lemma. `mejor` is a comparative already, so `Degree=Cmp` asks nothing of it."""
-        for feature, lemmas in self.profile.inherent.items():
-            if isinstance(tags, str) and feature in tags and lemma.lower() in lemmas:
-                tags = tags.replace(feature, "")
-        return self.slots.resolve(tags)
+        """The slot that tags mean for a lemma, or a cell that it has outside the tables, as an auxiliary does."""
+        if not (self.profile.closed and isinstance(tags, str)):
+            return self.slots.resolve(tags)
+        key = self.spelling.key(lemma)
+        patterns = self.dictionary.patterns(key)
+        if is_universal(tags):
+            inherent = [feature for feature, lemmas in self.profile.inherent.items() if key in lemmas]
+            tags = for_word(tags, {pattern.pos for pattern in patterns}, inherent)
+        try:
+            return self.slots.resolve(tags)
+        except ReinflectError:
+            if cell := exact_cell((slot for pattern in patterns for slot in pattern.cells), tags):
+                return Bundle(cell)
+            raise
 
     def listing(self, rows: Iterable[Row], lenient: bool = False) -> Listing:
         """The user's rows. A `lenient` listing of a trained model takes features that the model never saw."""

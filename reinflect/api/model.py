@@ -156,7 +156,7 @@ class Model:
         inflector = self.inflector
         if not (given or inflector.overrides) and (answer := inflector.short_cut((lemma, tags), ())):
             return answer
-        inflector.bundle(str(lemma), tags)  # a batch would answer for faulty tags as best it can
+        inflector.bundle(inflector.spelling.typed(lemma), tags)  # a batch would answer for faulty tags as best it can
         (answer,) = inflector.answer([(lemma, tags)], inflector.listing(self._given_rows(lemma, given)))
         if answer.error or (not answer.form and answer.source != "network"):
             raise ReinflectError(answer.error or f"{answer.lemma!r} has no form for {answer.tags}.")

@@ -1,11 +1,32 @@
 """The slot that a treebank's features mean. They leave out what a form does not show, and add what a word is."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from reinflect.api.matching import NOT_FINITE, UNMARKED, conflicts, dimension, omitted, overlaps, stray
 from reinflect.core.tags import features
 from reinflect.dictionary.words import part_of
-from reinflect.formats.conllu import Converted
+from reinflect.formats.conllu import Converted, convert, is_universal
+
+
+def for_word(tags: str, parts: Collection[str], inherent: Collection[str]) -> str:
+    """A token's features, for a lemma that is known as these parts of speech.
+
+    `mejor` is a comparative already, so `Degree=Cmp` asks nothing of it. A participle that is its own lemma inflects as
+    the adjective that it is.
+    """
+    name, *pairs = (piece.strip() for piece in tags.split("|"))
+    if "VerbForm=Part" in pairs and "ADJ" in parts and "V" not in parts:
+        name = "ADJ"
+    return "|".join([name, *("_" if pair in inherent else pair for pair in pairs)])
+
+
+def exact_cell(cells: Iterable[str], tags: str) -> str:
+    """The cell that has just the features of the tags, if there is one."""
+    asked = features(tags.upper())
+    if is_universal(tags):
+        stated = convert(tags)
+        asked = stated.required | {"AUX" if tags.strip().upper().startswith("AUX") else stated.part}
+    return next((cell for cell in cells if features(cell) == asked), "")
 
 
 def fitting_slots(slots: Iterable[str], stated: Converted, closed: bool) -> list[str]:

@@ -95,6 +95,25 @@ def test_a_word_that_is_a_comparative_already_takes_that_feature():
     assert [best.form for (best,) in model.predict([Row("mejor", "", tags), Row("azul", "", tags)])] == ["mejores", ""]
 
 
+def test_a_token_is_inflected_as_what_its_lemma_is():
+    words = [
+        Paradigm("avea", "V", {"V;IND;PRS;3;SG": ["are"]}),
+        Paradigm("avea", "AUX", {"AUX;3;SG": ["a"], "AUX;3;PL": ["au"]}),
+        Paradigm("legat", "ADJ", {"ADJ;FEM;SG": ["legată"]}),
+        Paradigm("de", "ADP", {"ADP": ["de"]}),
+    ]
+    model = Model(None, Contents.from_paradigms(Profile(closed=True, slots=list(SLOTS)), words))
+    asked = {
+        ("avea", "AUX|Mood=Ind|Number=Sing|Person=3|Tense=Pres"): "are",
+        ("Avea", "AUX|Number=Plur|Person=3"): "Au",
+        ("avea", "sg;3;aux"): "a",
+        ("avea", "AUX|Number=Plur|Person=3|Voice=Pass"): "",
+        ("legat", "VERB|Gender=Fem|Number=Sing|VerbForm=Part"): "legată",
+        ("de", "ADP|AdpType=Prep"): "de",
+    }
+    assert [answer.form for answer in model.inflect_many(asked)] == list(asked.values())
+
+
 def test_other_notations_are_not_taken_for_a_tokens():
     assert not any(map(is_universal, ["N;PL", "pos=V,mood=IND", "ADJ", "past|plural", "V"]))
     assert unimorph_tags("NOUN|Case=Acc,Nom|Gender=Fem|Number=Plur|Number[psor]=Sing") == (
