@@ -53,17 +53,17 @@ class Analyzer:
 
     def _exact(self, forms: Sequence[str], wanted: Selection | None) -> list[Readings]:
         """The dictionary's readings of forms that are written as it has them. Most words end here, so it is lean."""
-        links, new = self._inflector.dictionary.links, tuple.__new__
-        found = []
-        for form in forms:
-            readings = Readings()
-            try:
-                own = links(form)
-            except (TypeError, UnicodeError):
-                own = ()
+        dictionary, new = self._inflector.dictionary, tuple.__new__
+        try:
+            links = dictionary.links_of(forms)
+        except (TypeError, UnicodeError):  # the long way names the fault
+            links = dictionary.links_of(form if isinstance(form, str) and form.isprintable() else "" for form in forms)
+        found = [Readings() for _ in forms]
+        for form, own, readings in zip(forms, links, found, strict=True):
             for head, start, end, tail, tags, share in own:
                 readings.append(new(Analysis, (head + form[start:end] + tail, tags, share, "dictionary")))
-            found.append(_as_shares([own for own in readings if wanted(own.tags)]) if wanted else readings)
+        if wanted:
+            return [_as_shares([own for own in readings if wanted(own.tags)]) for readings in found]
         return found
 
     def _sought(self, forms: Sequence[str], wanted: Selection) -> list[tuple[Readings, str]]:
@@ -161,7 +161,8 @@ def _joined(first: Iterable[Reading], later: Iterable[Reading]) -> list[Reading]
     new = sorted((own for own in later if (own.lemma, own.tags) not in readings), key=lambda own: -own.weight)
     room = _BEHIND * min((reading.weight for reading in readings.values()), default=1)
     total = sum(reading.weight for reading in new)
-    return [*readings.values(), *(reading._replace(weight=room * reading.weight / total) for reading in new)]
+    scaled = (Reading(lemma, tags, room * weight / total, source) for lemma, tags, weight, source in new)
+    return [*readings.values(), *scaled]
 
 
 def _as_shares(readings: Sequence[Reading | Analysis]) -> Readings:

@@ -1,27 +1,28 @@
 """Guesses at words that the dictionary lacks: a form's lemma and tags, and a lemma's part of speech."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import count
-from typing import NamedTuple
 
 from reinflect.api.batch import Batch, Query
 from reinflect.api.inflection import Inflector
 from reinflect.api.slots import Bundle, Selection
 from reinflect.api.statistics import Rules, Shapes
 from reinflect.core.errors import ReinflectError
-from reinflect.core.rows import MAX_LENGTH
+from reinflect.core.rows import MAX_LENGTH, Row
 from reinflect.dictionary.building import REPEAT_SHARE
 from reinflect.dictionary.words import part_of
 from reinflect.grammar.words import Reading, Source
 from reinflect.system import PairScorer
 
-_PROPOSALS = 40  # the most readings of one form that are generated back
+_PROPOSALS = 24  # the most readings of one form that are generated back
 _WORDS = 20  # the most lemmas that these are of
-_FIRST_ROUND = 4  # lemmas that are tried, in one slot each, before the rest
-_WINDOW = 3.0  # a reading whose log prior is further than this below the best score so far is not tried
-_ENOUGH, _WIDE_WINDOW = 3, 5.0  # while there are fewer readings than this, the window is wider
+_FIRST_ROUND, _FIRST_ROUNDS = 2, 3  # lemmas that are tried at a time, in one slot each, until one gives the form
+_RIVALS = 4  # the most readings of other lemmas that are tried after those
+_WINDOW = 2.0  # a reading whose log prior is further than this below the best score so far is not tried
+_ENOUGH, _WIDE_WINDOW = 3, 4.0  # while there are fewer readings than this, the window is wider
 _MOST, _UNLIKELY, _HOPELESS = 0.5, 0.25, 0.002  # probabilities of a form; below the last, no gender would bring it out
 _PREFIXED_SHARE = 0.3  # of the best exact reading
 _TIE = 0.02  # the log score that one place in the table outweighs when a lemma's slots are put in order
@@ -31,32 +32,17 @@ Found = dict[tuple[str, str], Reading]
 """A form's readings by lemma and slot. Their weights are log scores."""
 
 
-class Trial(NamedTuple):
-    """A proposed reading, with the log of its probability before the system is asked."""
+Trial = tuple[float, str, str, str, int, str]
+"""A proposed reading: its log probability before the system is asked, form, lemma, slot, rank among its lemma's slots,
+and hint. A word has dozens, and the garbage collector passes over plain tuples only."""
 
-    prior: float
-    form: str
-    lemma: str
-    slot: str
-    rank: int  # among the slots proposed for its lemma
-    hint: str = ""
+_RANK = 4
 
-    @property
-    def query(self) -> Query:
-        return Query(self.lemma, Bundle(self.slot, self.hint))
+Verdict = tuple[bool, float, Source]
+"""Whether the model makes a trial's form from its lemma, that form's probability or else 1, and the source."""
 
-
-class Verdict(NamedTuple):
-    """Whether the model makes a trial's form from its lemma."""
-
-    right: bool
-    chance: float  # the form's probability, or 1 where that is not known
-    source: Source
-
-
-class Failure(NamedTuple):
-    trial: Trial
-    chance: float
+Failures = list[tuple[Trial, float]]
+"""Trials that did not give their form back, with its probability."""
 
 
 class Guesser:
@@ -81,11 +67,12 @@ class Guesser:
         particles = list(dict.fromkeys(self._inflector.profile.slot_particles.values()))
         waiting = {form: self._propose(form, particles, wanted) for form in forms}
         found: dict[str, Found] = defaultdict(dict)
-        failed: dict[str, list[Failure]] = defaultdict(list)
-        first = {form: [trial for trial in own if not trial.rank][:_FIRST_ROUND] for form, own in waiting.items()}
-        self._try(first, found, failed)
-        others = {form: [trial for trial in own if trial not in first[form]] for form, own in waiting.items()}
-        self._try({form: _worth_trying(own, found[form], failed[form]) for form, own in others.items()}, found, failed)
+        failed: dict[str, Failures] = defaultdict(list)
+        for _ in range(_FIRST_ROUNDS):
+            first = {form: _first_round(own) for form, own in waiting.items() if not found[form]}
+            self._try(first, found, failed)
+            waiting |= {form: [trial for trial in waiting[form] if trial not in own] for form, own in first.items()}
+        self._try({form: _worth_trying(own, found[form], failed[form]) for form, own in waiting.items()}, found, failed)
         hinted = {form: _worth_trying(self._with_hints(own), found[form], own) for form, own in failed.items()}
         self._try(hinted, found, defaultdict(list))
         return [self._ranked(found[form], [found[particle + form] for particle in particles]) for form in forms]
@@ -116,7 +103,7 @@ class Guesser:
         best = sorted(trials, key=trials.__getitem__, reverse=True)[:_PROPOSALS]
         ranks: dict[tuple[str, str], Iterator[int]] = defaultdict(count)
         return [
-            Trial(trials[text, lemma, slot], text, lemma, slot, next(ranks[lemma, part_of(slot)]))
+            (trials[text, lemma, slot], text, lemma, slot, next(ranks[lemma, part_of(slot)]), "")
             for text, lemma, slot in best
         ]
 
@@ -125,48 +112,68 @@ class Guesser:
             return False
         return self._inflector.doubts.has_an_ending_of(lemma, part)
 
-    def _with_hints(self, failed: Iterable[Failure]) -> list[Trial]:
+    def _with_hints(self, failed: Failures) -> list[Trial]:
         """A word may inflect so only with its gender, or whatever the hints are."""
         trials = []
-        for trial, chance in failed:
-            hints = self._inflector.profile.hints.get(part_of(trial.slot), ()) if chance > _HOPELESS else ()
-            trials += [trial._replace(prior=trial.prior - math.log(len(hints)), hint=hint) for hint in hints]
+        for (prior, form, lemma, slot, rank, _), chance in failed:
+            hints = self._inflector.profile.hints.get(part_of(slot), ()) if chance > _HOPELESS else ()
+            trials += [(prior - math.log(len(hints)), form, lemma, slot, rank, hint) for hint in hints]
         return trials
 
-    def _try(
-        self, trials: Mapping[str, list[Trial]], found: dict[str, Found], failed: dict[str, list[Failure]]
-    ) -> None:
+    def _try(self, trials: Mapping[str, list[Trial]], found: dict[str, Found], failed: dict[str, Failures]) -> None:
         """Add the readings that give their form back to `found`, and the others to `failed`."""
-        flat = [(form, trial) for form, own in trials.items() for trial in own]
-        for (form, trial), (right, chance, source) in zip(flat, self._verdicts([own for _, own in flat]), strict=True):
-            if not right:
-                failed[form].append(Failure(trial, chance))
-                continue
-            reading = Reading(trial.lemma, trial.query.bundle.tags, trial.prior + math.log(chance + 1e-30), source)
-            rival = found[trial.form].get((trial.lemma, trial.slot))
-            if not rival or reading.weight > rival.weight:
-                found[trial.form][trial.lemma, trial.slot] = reading
+        verdicts = self._verdicts([trial for own in trials.values() for trial in own])
+        for typed, own in trials.items():
+            for trial in own:
+                prior, form, lemma, slot, _, hint = trial
+                right, chance, source = verdicts[trial]
+                if not right:
+                    failed[typed].append((trial, chance))
+                    continue
+                score, rival = prior + math.log(chance + 1e-30), found[form].get((lemma, slot))
+                if not rival or score > rival.weight:
+                    found[form][lemma, slot] = Reading(lemma, _tags(slot, hint), score, source)
 
-    def _verdicts(self, trials: Sequence[Trial]) -> list[Verdict]:
+    def _verdicts(self, trials: Sequence[Trial]) -> dict[Trial, Verdict]:
         """A ready model's one network writes any form that has most of its probability, and none that has little.
         Scoring a form takes under half the time of searching for one, so only the forms between are searched for.
         """
-        batch, verdicts = Batch(self._inflector, doubting=False), {}
-        queries = {trial: trial.query for trial in trials} if self._inflector.profile.closed else {}
-        unknown = {trial: query for trial, query in queries.items() if not batch.knows(query)}
-        if unknown and isinstance(system := self._inflector.system, PairScorer):
-            rows, _ = batch.system_rows(list(unknown.values()), [trial.form for trial in unknown])
-            distinct = list(dict.fromkeys(rows))
-            chances = dict(zip(distinct, map(math.exp, system.score(distinct)), strict=True))
-            for trial, row in zip(unknown, rows, strict=True):
-                if not _UNLIKELY < chances[row] <= _MOST:
-                    verdicts[trial] = Verdict(chances[row] > _MOST, chances[row], "network")
+        batch = Batch(self._inflector, doubting=False)
+        verdicts: dict[Trial, Verdict] = {
+            trial: (chance > _MOST, chance, "network")
+            for trial, chance in self._chances(trials, batch)
+            if not _UNLIKELY < chance <= _MOST
+        }
         searched = [trial for trial in trials if trial not in verdicts]
-        for trial, cell in zip(searched, batch.single_words([trial.query for trial in searched]), strict=True):
+        queries = [Query(lemma, Bundle(slot, hint)) for _, _, lemma, slot, _, hint in searched]
+        for trial, cell in zip(searched, batch.single_words(queries), strict=True):
             generated = cell.forms[:1] if cell.source == "network" else cell.forms
-            right = trial.form in map(self._inflector.spelling.key, generated)
-            verdicts[trial] = Verdict(right, cell.confidence if right else 1.0, cell.source)
-        return [verdicts[trial] for trial in trials]
+            _, form, *_ = trial
+            right = form in map(self._inflector.spelling.key, generated)
+            verdicts[trial] = right, cell.confidence if right else 1.0, cell.source
+        return verdicts
+
+    def _chances(self, trials: Sequence[Trial], batch: Batch) -> list[tuple[Trial, float]]:
+        """The probability that a ready model's network gives the form of each trial of an unknown lemma."""
+        inflector = self._inflector
+        if not (trials and inflector.profile.closed and isinstance(inflector.system, PairScorer)):
+            return []
+
+        @cache
+        def is_known(lemma: str, part: str) -> bool:
+            is_listed = inflector.dictionary.patterns(lemma) or inflector.dictionary.links(lemma)
+            return bool(is_listed or lemma in inflector.overrides) and batch.knows(Query(lemma, Bundle(part)))
+
+        numbers: dict[tuple[str, str, str], int] = {}  # slots that are built on one base share their row
+        unknown = []
+        for trial in trials:
+            _, form, lemma, slot, _, hint = trial
+            if not is_known(lemma, part_of(slot)):
+                prefix, base = inflector.profile.base(slot)
+                row = lemma, form.removeprefix(prefix), _tags(base, hint)
+                unknown.append((trial, numbers.setdefault(row, len(numbers))))
+        scores = inflector.system.score(list(map(Row._make, numbers))) if numbers else []
+        return [(trial, math.exp(scores[number])) for trial, number in unknown]
 
     def _ranked(self, exact: Found, prefixed: Iterable[Found]) -> list[Reading]:
         """Log scores as weights. A reading that needs its slot's particle counts only for a likely new lemma."""
@@ -177,32 +184,44 @@ class Guesser:
             new = (own for own in self._spread(found) if (own.lemma, part_of(own.tags)) not in words)
             readings += [reading for reading in new if reading.weight > floor]
         best = max((reading.weight for reading in readings), default=0)
-        return [reading._replace(weight=math.exp(reading.weight - best)) for reading in readings]
+        return [Reading(lemma, tags, math.exp(score - best), source) for lemma, tags, score, source in readings]
 
     def _spread(self, found: Found) -> list[Reading]:
         """Discount each lemma's further slots. Among slots that score alike, the table's first keeps its score."""
-        repeats: Counter[tuple[str, str]] = Counter()
+        repeats: dict[tuple[str, str], int] = defaultdict(int)
         spread = []
         for lemma, slot in sorted(found, key=lambda key: _TIE * self._places.get(key[1], 0) - found[key].weight):
-            reading, word = found[lemma, slot], (lemma, part_of(slot))
-            spread.append(reading._replace(weight=reading.weight + repeats[word] * math.log(REPEAT_SHARE)))
+            (_, tags, score, source), word = found[lemma, slot], (lemma, part_of(slot))
+            spread.append(Reading(lemma, tags, score + repeats[word] * math.log(REPEAT_SHARE), source))
             repeats[word] += 1
         return spread
 
 
-def _worth_trying(trials: Sequence[Trial], found: Found, failed: Iterable[Failure]) -> list[Trial]:
+@cache
+def _tags(slot: str, hint: str) -> str:
+    return Bundle(slot, hint).tags
+
+
+def _first_round(trials: Sequence[Trial]) -> list[Trial]:
+    """The likeliest slot of each of the likeliest lemmas."""
+    return [trial for trial in trials if trial[_RANK] == 0][:_FIRST_ROUND]
+
+
+def _worth_trying(trials: Sequence[Trial], found: Found, failed: Failures) -> list[Trial]:
     """Every slot of the best lemma so far, and the readings that could still come near it."""
     best = max(found.values(), key=lambda reading: reading.weight, default=None)
-    if not best:
-        return list(trials)
+    if not (best and trials):
+        return list(trials[:_RIVALS])
     leader = best.lemma, part_of(best.tags)
-    doubted = {(trial.lemma, part_of(trial.slot)) for trial, _ in failed}
-
-    def hope(trial: Trial) -> float:
-        word = trial.lemma, part_of(trial.slot)
-        if word == leader:
-            return trial.prior
-        return trial.prior + (trial.rank + 1 if word in doubted else trial.rank) * math.log(REPEAT_SHARE)
-
-    window = _WINDOW if len(found) >= _ENOUGH else _WIDE_WINDOW
-    return [trial for trial in trials if hope(trial) > best.weight - window]
+    doubted = {(lemma, part_of(slot)) for (_, _, lemma, slot, _, _), _ in failed}
+    floor = best.weight - (_WINDOW if len(found) >= _ENOUGH else _WIDE_WINDOW)
+    own, rivals = [], []
+    for trial in trials:
+        prior, _, lemma, slot, rank, _ = trial
+        word = lemma, part_of(slot)
+        repeats = rank + 1 if word in doubted else rank
+        if word == leader and prior > floor:
+            own.append(trial)
+        elif word != leader and prior + repeats * math.log(REPEAT_SHARE) > floor:
+            rivals.append(trial)
+    return own + rivals[:_RIVALS]

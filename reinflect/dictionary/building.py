@@ -56,7 +56,7 @@ def edit_between(word: str, other: str) -> Edit:
 
 
 def _lemma_sections(by_lemma: Mapping[str, Sequence[Paradigm]]) -> dict[str, bytes]:
-    lemmas = Trie(by_lemma)
+    lemmas = _trie(by_lemma)
     numbers: dict[str, int] = {}  # of the patterns
     classes, frequencies = [], []
     for number in range(len(lemmas)):
@@ -111,7 +111,7 @@ def _slots_by_form(word: Paradigm, shares: Mapping[str, float], particles: Mappi
 
 
 def _form_sections(uses: Mapping[str, list[_Use]]) -> dict[str, bytes]:
-    forms = Trie(uses)
+    forms = _trie(uses)
     letters = "".join(sorted(set("".join(uses)).union(*{use.lemma for own in uses.values() for use in own})))
     accented = _accented_uses(uses, letters)
     in_order = map(forms.restore_key, range(len(forms)))
@@ -158,7 +158,12 @@ def _as_json(values: Iterable[Hashable]) -> list[str]:
     return list(map(cache(_json), values))
 
 
+def _trie(keys: Iterable[str]) -> Trie:
+    """One level. The default of three makes a dictionary a tenth smaller, and its look-ups slower by half."""
+    return Trie(keys, num_tries=1)
+
+
 def _column(name: str, texts: Sequence[str]) -> dict[str, bytes]:
-    values = Trie(set(texts))
+    values = _trie(set(texts))
     places = array("H" if len(values) <= 1 << 16 else "I", map(cache(values.key_id), texts))
     return {f"{name}.values": values.tobytes(), f"{name}.places": places.tobytes()}

@@ -26,6 +26,7 @@ WEIGHT_STEP = 1.2
 """Weights are stored as whole powers of this, so that more forms share their links."""
 
 _MOST_SPELLINGS = 64
+_parse = json.JSONDecoder().raw_decode
 
 
 class Pattern(NamedTuple):
@@ -50,7 +51,7 @@ class _Column:
         self.places = places.cast("H") if len(self._values) <= 1 << 16 else places.cast("I")
 
     def __getitem__(self, number: int) -> Any:
-        return json.loads(self._values.restore_key(self.places[number]))
+        return _parse(self._values.restore_key(self.places[number]))[0]
 
 
 class Dictionary:
@@ -61,7 +62,8 @@ class Dictionary:
         self._lemmas = Trie().frombytes(bytes(sections["lemmas"]))
         self._classes, self._patterns = _Column(sections, "classes"), _Column(sections, "patterns")
         self._read_patterns: dict[int, tuple[Pattern, ...]] = {}
-        self._read_links: dict[int, list[Link]] = {}
+        self._read_links: dict[int, tuple[Link, ...]] = {}
+        self._pattern = lru_cache(maxsize=None)(lambda number: Pattern(*self._patterns[number]))
         self._letters_like = lru_cache(maxsize=1 << 12)(self._letters_for)
 
     def __reduce__(self) -> tuple[type, tuple[dict[str, bytes]]]:
@@ -98,7 +100,7 @@ class Dictionary:
             return ()
         place = self._classes.places[number]
         if place not in self._read_patterns:
-            self._read_patterns[place] = tuple(Pattern(*self._patterns[own]) for own in self._classes[number])
+            self._read_patterns[place] = tuple(map(self._pattern, self._classes[number]))
         return self._read_patterns[place]
 
     def entries(self, lemma: str) -> list[Entry]:
@@ -134,16 +136,22 @@ class Dictionary:
         number = self._forms.get(form)
         if number is None:
             return ()
-        place = self._links.places[number]
-        links = self._read_links.get(place)
-        if links is None:
-            stored = self._links[number]
-            total = sum(WEIGHT_STEP**power for *_, power in stored)
-            links = [
-                (head, start, end, tail, tags, WEIGHT_STEP**power / total)
-                for head, start, end, tail, tags, power in stored
-            ]
-            self._read_links[place] = links
+        return self._read_links.get(self._links.places[number]) or self._decoded_links(number)
+
+    def links_of(self, forms: Iterable[str]) -> list[Sequence[Link]]:
+        """The `links` of many forms, without a call for each."""
+        read, places, decoded = self._read_links.get, self._links.places, self._decoded_links
+        numbers = map(self._forms.get, forms)
+        return [() if number is None else read(places[number]) or decoded(number) for number in numbers]
+
+    def _decoded_links(self, number: int) -> Sequence[Link]:
+        stored, total = self._links[number], 0.0
+        for link in stored:
+            link[5] = weight = WEIGHT_STEP ** link[5]
+            total += weight
+        for link in stored:
+            link[5] /= total
+        links = self._read_links[self._links.places[number]] = tuple(map(tuple, stored))
         return links
 
     def readings(self, form: str) -> list[tuple[str, str, float]]:

@@ -1,5 +1,6 @@
 """Timings of Python calls. Each is made once untimed, to load and compile, and then timed on other words."""
 
+import gc
 import json
 import random
 import statistics
@@ -68,23 +69,30 @@ def hyphenate_many(model: str, path: str, dictionary: str) -> list[float]:
     return [_seconds(loaded.hyphenate_many, words), _seconds(lambda _: list(map(patterns.inserted, words)), None)]
 
 
+def _common_words(model: reinflect.Model, language: str) -> tuple[list[str], list[tuple[str, str]], list[str]]:
+    """The forms that the model knows, the lemma and tags of each, and a sample of the other words."""
+    import wordfreq
+
+    words = [word for word in wordfreq.top_n_list(language, COMMONEST) if word.isalpha()]
+    known = [word for word in words if model.dictionary.links(word)]
+    pairs = [readings[0][:2] for readings in model.analyze_many(known) if readings[0].tags in model.inflector.slots]
+    random.Random(1).shuffle(words)
+    absent = (word for word in words if not (model.dictionary.links(word) or model.dictionary.forms_like(word)))
+    return known, pairs, list(islice(absent, 2 * UNKNOWN))
+
+
 def known_and_unknown(model: str, language: str) -> dict[str, float]:
     """Words a CPU second, on wordfreq's commonest words. Each known word is timed the first time that it is asked."""
     import simplemma
-    import wordfreq
 
     def speed(work: Callable[[Any], object], words: Sequence[object]) -> float:
+        gc.collect()
         start = time.process_time()
         work(words)
         return len(words) / (time.process_time() - start)
 
-    sorter, timed = reinflect.load(model), reinflect.load(model)
-    words = [word for word in wordfreq.top_n_list(language, COMMONEST) if word.isalpha()]
-    known = [word for word in words if sorter.dictionary.links(word)]
-    pairs = [readings[0][:2] for readings in sorter.analyze_many(known) if readings[0].tags in sorter.inflector.slots]
-    random.Random(1).shuffle(words)
-    absent = (word for word in words if not (sorter.dictionary.links(word) or sorter.dictionary.forms_like(word)))
-    unknown = list(islice(absent, 2 * UNKNOWN))
+    known, pairs, unknown = _common_words(reinflect.load(model), language)
+    timed = reinflect.load(model)
     simplemma.lemmatize(known[0], language)
     timed.analyze(known[0])
     speeds = {
