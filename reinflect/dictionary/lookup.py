@@ -5,7 +5,7 @@ a form as the edits that lead back to its lemmas. Words of one inflection class 
 """
 
 import json
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import count, islice
 from typing import Any, NamedTuple
