@@ -43,17 +43,12 @@ class Uncertainty(NamedTuple):
         return float(stdtrit(self.freedom, 1 - LEVEL / 2) * np.sqrt(self.variance)) if self.freedom else np.inf
 
 
-def over_units(first: Points, second: Points, weights: np.ndarray) -> Uncertainty:
-    """How the difference would vary over other units. `weights` are the units' shares of the average."""
-    return Uncertainty(_between_units(second.mean - first.mean, weights), len(weights) - 1)
-
-
 def over_units_and_seeds(first: Points, second: Points, weights: np.ndarray) -> Uncertainty:
-    """How the difference would vary over other units and other seeds.
+    """How the difference would vary over other units and other seeds. `weights` are the units' shares of the average.
 
     Luck that a seed has on one unit is already in the variance between units. Only what it has on all of them is added.
     """
-    units = over_units(first, second, weights)
+    units = Uncertainty(_between_units(second.mean - first.mean, weights), len(weights) - 1)
     between_seeds = counted_already = noise = 0.0
     for points in (first, second):
         if (seeds := points.by_seed.shape[1]) > 1:

@@ -10,7 +10,7 @@ import numpy as np
 
 from reinflect.evaluation.official import RULES
 from reinflect.evaluation.scores import LEVEL
-from reinflect.evaluation.variation import Points, holm, over_units, over_units_and_seeds
+from reinflect.evaluation.variation import Points, holm, over_units_and_seeds
 from reinflect.experiments.results import ERRORS, PREDICTIONS
 from reinflect.reports.contenders import Runs
 from reinflect.reports.entries import RunEntry
@@ -112,12 +112,12 @@ def _difference(pair: Pair, on_dev: bool) -> Difference:
     these_languages = None
     by_lemma = len(shares) < FEW_LANGUAGES and not on_dev and all(map(_has_errors, pair.runs))
     if by_lemma:
-        lemmas = _by_lemma(pair, weights)
+        over_lemmas = over_units_and_seeds(*_by_lemma(pair, weights))
         if len(shares) == 1:
-            estimates = [over_units_and_seeds(*lemmas)]
+            estimates = [over_lemmas]
         else:
-            estimates.append(over_units(*lemmas))  # a few languages may agree by chance more than their lemmas allow
-            these_languages = over_units_and_seeds(*lemmas).p_value(difference)
+            estimates.append(over_lemmas)  # a few languages may agree by chance more than their seeds and lemmas allow
+            these_languages = over_lemmas.p_value(difference)
     margin = max(estimate.margin for estimate in estimates)
 
     by_language = _by_language(shares, first, second)

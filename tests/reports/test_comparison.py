@@ -92,6 +92,16 @@ def test_two_languages_that_agree_exactly_are_no_surer_than_their_lemmas(one_lan
     assert found["interval"][0] < 0 < found["difference"] and found["p_value_these_languages"] > 0.1
 
 
+def test_languages_that_agree_by_the_luck_of_a_seed_are_no_surer_than_their_seeds(one_language):
+    errors = {"mine/spa": (45, 0, 0), "mine/ron": (15, 15, 15), "mine/fin": (16, 16, 16)}  # of each seed
+    for task, counts in errors.items():
+        first = one_language("a", *(range(0, 4 * count, 4) for count in counts), task=task)
+        second = one_language("b", [], [], [], task=task)
+    found = compare(first, second)
+    assert (found["wins"], found["significant"]) == (3, False)
+    assert found["p_value"] == found["p_value_these_languages"]
+
+
 def test_several_systems_get_holms_correction_in_compare_and_in_the_leaderboard(sweep, cli, tmp_path):
     sweep("runs", [0] * 6, system="best")
     sweep("runs", [-1 - gain for gain in GAINS], system="near")

@@ -60,4 +60,5 @@ def test_equal_systems_are_called_different_at_most_about_one_time_in_twenty(mon
             vars(entry)["form_accuracy"] = accuracies[place]
         alarms += differences.differences([differences.Pair(("a", "b"), runs)])[0]["significant"]
     print(f"{100 * alarms / TRIALS:.1f}%", end=" ")
-    assert 0.005 < alarms / TRIALS < 0.08
+    least = 0.001 if languages == 3 else 0.02  # a few languages must pass two tests
+    assert least < alarms / TRIALS < 0.08

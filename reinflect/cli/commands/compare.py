@@ -119,7 +119,8 @@ def _print_differences(comparisons: Sequence["Difference"]) -> None:
     for found in comparisons:
         rows.append([found["first"], found["second"], f"{found['first_accuracy']:.2f}"])
         rows[-1] += [f"{found['second_accuracy']:.2f}", f"{found['difference']:+z.2f}"]
-        rows[-1] += ["{:+z.2f} to {:+z.2f}".format(*found["interval"]), f"{found['p_value']:.4f}"]
+        low, high = found["interval"]
+        rows[-1] += [f"{low:+z.2f} to {high:+z.2f}", f"{found['p_value']:.4f}"]
         rows[-1] += [f"{found['p_value_holm']:.4f}", f"{found['wins']}-{found['losses']}", _verdict(found)]
     print(aligned(rows, left=2))
     splits = " and ".join(dict.fromkeys(found["split"] for found in comparisons))
