@@ -130,7 +130,7 @@ class Table(Mapping[str, Answer]):
         def cell(text: str, tag: str) -> str:
             return f'<{tag} dir="auto" style="text-align:left">{escape(text)}</{tag}>'
 
-        tables = []
+        tables: list[str] = []
         for grid in self._grids():
             for start in range(0, len(grid.columns), _NOTEBOOK_COLUMNS):
                 head, *body = self._rows(grid.part(start, start + _NOTEBOOK_COLUMNS))
@@ -148,9 +148,13 @@ class Table(Mapping[str, Answer]):
         return grids(self._answers, self._headings)
 
     def _rows(self, grid: "Grid") -> list[list[str]]:
+        """Two slots that are each other's variants show each its own form."""
+        pairs = {(own.form, variant) for own in self._answers.values() for variant in own.variants}
+
         def shown(slot: str) -> str:
             answer = self._answers[slot]
-            return _forms(answer) + (" ?" if _is_guess(answer) else "")
+            variants = tuple(variant for variant in answer.variants if (variant, answer.form) not in pairs)
+            return _forms(replace(answer, variants=variants)) + (" ?" if _is_guess(answer) else "")
 
         body = [[heading, *(shown(slot) if slot else "" for slot in slots)] for heading, slots in grid.rows.items()]
         return [["", *grid.columns], *body]

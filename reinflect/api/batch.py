@@ -86,7 +86,9 @@ class Batch:
         bundle = Bundle(request.slot, request.hint)
         asked = self._asked(Query(request.lemma, bundle))
         cell = asked.users_cell(bundle) or asked.dictionary_cell(bundle)
-        return cell if cell and not cell.error else None
+        if not cell or cell.error:
+            return None
+        return self.cells([request])[0] if request.slot in self._inflector.variants else cell
 
     def entries(self, lemma: str) -> Sequence[Entry]:
         return self._inflector.dictionary.entries(lemma)

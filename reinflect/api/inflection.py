@@ -101,6 +101,8 @@ class Inflector:
             if listings and any(lemma in listing for listing in listings):
                 return None
             forms = self.attested(lemma, bundle) or self._derived(lemma, bundle)
+            if not forms and not listings:
+                forms = self._reflexive(lemma, bundle)
         except (ValueError, TypeError, LookupError, AttributeError):  # the long way names the fault
             return None
         return Answer(lemma, bundle[0], forms[0], 1.0, self.contents.source, forms[1:]) if forms else None
@@ -134,6 +136,15 @@ class Inflector:
 
         is_open = not any(bundle.slot in pattern.cells for pattern in self.dictionary.patterns(lemma))
         return tuple(self.grammar.derive(bundle.slot, only_form)) if is_open else ()
+
+    def _reflexive(self, lemma: str, bundle: Bundle) -> tuple[str, ...]:
+        if not self.grammar or bundle.hint or bundle.token:
+            return ()
+
+        def plain(verb: str) -> tuple[str, ...]:
+            return self.attested(verb, bundle) or self._derived(verb, bundle)
+
+        return tuple(self.grammar.reflexive(lemma, bundle.slot, plain))
 
     def _answer(self, pairs: Sequence[Sequence[str]], given: Listing) -> list[Answer]:
         if not pairs:

@@ -25,6 +25,13 @@ class Candidate(NamedTuple):
     may_be_guessed: bool = False
 
 
+def respelled(form: str, pos: str, single: SingleWords) -> list[Reading]:
+    """The readings of a word in an older spelling."""
+    spellings = [word for word in rewrite(single.rules.spellings, form.lower()) if word != form.lower()]
+    readings = (reading for word in spellings for reading in single.readings(word, pos))
+    return [reading._replace(lemma=cased(reading.lemma, form)) for reading in readings]
+
+
 def without_pronouns(form: str, single: SingleWords) -> list[Reading]:
     """The readings of a verb with attached pronouns, as of the verb alone."""
     for side in single.rules.attached:
@@ -60,8 +67,11 @@ def candidates(form: str, single: SingleWords) -> Iterator[Candidate]:
     if len(pieces) > 1:
         yield from _verbs(pieces, single)
         lemmas = list(_phrase_lemmas(pieces, single))
-        for pos in ("N", "ADJ"):
-            yield Candidate(pos, lemmas, sum(reading.weight for reading in single.readings(pieces[0], pos)) or _RARE)
+        noun, adjective = (sum(one.weight for one in single.readings(pieces[0], pos)) for pos in ("N", "ADJ"))
+        if pieces[1] == " " and single.readings(pieces[2], "N"):  # an adjective there mostly leads the noun
+            noun, adjective = noun + adjective, adjective * _RARE
+        yield Candidate("N", lemmas, noun or _RARE)
+        yield Candidate("ADJ", lemmas, adjective or _RARE)
 
 
 def _verbs(pieces: list[str], single: SingleWords) -> Iterator[Candidate]:

@@ -1,7 +1,7 @@
 """The one object through which a model applies its grammar."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from reinflect.dictionary.words import part_of
@@ -20,6 +20,7 @@ class Grammar:
 
     def __init__(self, stored: Mapping[str, Any]) -> None:
         self._stored = stored
+        self._verb_phrase = lru_cache(maxsize=1 << 12)(lambda lemma: verbs.parse(lemma, self.rules))
 
     @cached_property
     def rules(self) -> Rules:
@@ -30,7 +31,7 @@ class Grammar:
         if request.slot in self.rules.derived:
             return True
         if part_of(request.slot) == "V":
-            phrase = verbs.parse(request.lemma, self.rules)
+            phrase = self._verb_phrase(request.lemma)
             return bool(phrase.reflexive or phrase.rest)
         if SEPARATOR.search(request.lemma):
             return True
@@ -43,9 +44,17 @@ class Grammar:
         base = attested(rule.base) if rule and (not rule.needs or attested(rule.needs)) else ""
         return rewrite(rule.changes, base) if rule and base else []
 
+    def reflexive(self, lemma: str, slot: str, plain: Callable[[str], Sequence[str]]) -> Sequence[str]:
+        """A short cut for a reflexive verb in its citation form. `plain` gives a verb's forms in this slot, if any."""
+        if part_of(slot) != "V":
+            return ()
+        verb, series, _ = self._verb_phrase(lemma)
+        is_cited = series and series.citation.format(verb) == lemma
+        return verbs.with_pronoun(plain(verb), slot, series) if series and is_cited else ()
+
     def inflect(self, requests: Sequence[Request], words: Words) -> list[Cell]:
         single = SingleWords(self.rules, words)
-        verb_phrases, noun_phrases = verbs.Verbs(single), NounPhrases(single)
+        verb_phrases, noun_phrases = verbs.Verbs(single, self._verb_phrase), NounPhrases(single)
 
         def cell(request: Request) -> Cell:
             if part_of(request.slot) == "V":
@@ -75,7 +84,7 @@ class Grammar:
             return ["N"]
         if words.entries(lemma.lower()):
             return []
-        phrase = verbs.parse(lemma, self.rules)
+        phrase = self._verb_phrase(lemma)
         if phrase.reflexive or (phrase.rest and self._starts_with_verb(lemma, phrase, single)):
             return ["V"]
         if not SEPARATOR.search(lemma) or (lemma.lower().endswith(f" {phrase.verb}") and not phrase.rest):
@@ -93,6 +102,8 @@ class Grammar:
     def analyze(self, form: str, words: Words, pos: str = "") -> list[Reading]:
         """The readings of a form that the dictionary lacks."""
         single = SingleWords(self.rules, words)
+        if found := analysis.respelled(form, pos, single):
+            return found
         if pos in ("", "V") and (found := analysis.without_pronouns(form, single)):
             return found
         if pos and (found := analysis.converted(form, pos, single)):

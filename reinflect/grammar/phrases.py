@@ -148,9 +148,10 @@ class NounPhrases:
         return _Phrase(pieces, [*parts, noun, *following], gender, combined([""], doubts))
 
     def _head(self, place: int, pieces: list[str]) -> _Part:
-        """In a compound such as `floarea-soarelui`, the head keeps its article in every form."""
+        """In a compound such as `floarea-soarelui` or a name such as `Marea Neagră`, the head keeps its article."""
         word = pieces[place]
-        if " " not in pieces and not self._single.genders(word):
+        is_name = word[0].isupper() and pieces[-1][0].isupper()
+        if (is_name or " " not in pieces) and not self._single.genders(word):
             for reading in self._single.readings(word, "N"):
                 if reading.tags == self._rules.articled.get(self._single.rules.slots["N"][0]):
                     return _Part(place, cased(reading.lemma, word), "articled head")

@@ -27,7 +27,7 @@ class Reflexive(NamedTuple):
 
 
 class Attached(NamedTuple):
-    """Pronouns that are written together with a verb, on one side of it."""
+    """Pronouns or a negation, written together with a verb on one side of it."""
 
     detach: Changes  # takes one pronoun off
     restore: Changes  # gives the spellings that the verb may have without its pronouns
@@ -78,6 +78,7 @@ class Rules:
     conversions: Mapping[str, Sequence[str]] = field(default_factory=dict)  # tags: another part's slot, and its hint
     phrases: Phrases = field(default_factory=Phrases)
     attached: Sequence[Attached] = ()
+    spellings: Changes = ""  # gives today's spelling of a form in an older one
     lemmas: Changes = ""  # gives the lemmas that a form outside the dictionary may have
     headings: Mapping[str, str] = field(default_factory=dict)  # the names of bundles in a table
 

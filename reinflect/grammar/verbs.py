@@ -1,6 +1,6 @@
 """Reflexive verbs, and verbs with more words after them."""
 
-from functools import cache
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from reinflect.core.tags import features
@@ -29,10 +29,17 @@ def parse(lemma: str, rules: Rules) -> VerbPhrase:
     return VerbPhrase(verb, series, lemma[len(lemma) - len(rest) :])
 
 
+def with_pronoun(forms: Sequence[str], slot: str, reflexive: Reflexive) -> Sequence[str]:
+    """A participle takes none."""
+    if slot not in reflexive.pronouns:
+        return forms
+    pronoun, placement = reflexive.pronouns[slot]
+    return [new for form in forms for new in rewrite(reflexive.placements[placement], f"{pronoun}+{form}")]
+
+
 class Verbs:
-    def __init__(self, single: SingleWords) -> None:
-        self._single = single
-        self._parse = cache(lambda lemma: parse(lemma, single.rules))
+    def __init__(self, single: SingleWords, parsed: Callable[[str], VerbPhrase]) -> None:
+        self._single, self._parse = single, parsed
 
     def cell(self, request: Request) -> Cell:
         lemma, slot, _ = request
@@ -40,10 +47,7 @@ class Verbs:
         cell = self._single.cell(Request(verb, slot))
         if verb == lemma:
             return cell
-        forms = list(cell.forms)
-        if reflexive and slot in reflexive.pronouns:
-            pronoun, placement = reflexive.pronouns[slot]
-            forms = [new for form in forms for new in rewrite(reflexive.placements[placement], f"{pronoun}+{form}")]
+        forms = with_pronoun(cell.forms, slot, reflexive) if reflexive else cell.forms
         if rest:
             rest = self._agreeing(rest) if reflexive and "PL" in features(slot) else rest
             forms = [f"{form} {rest}" for form in forms]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import reinflect
 from ready_models import frequencies, romanian, spanish
 from ready_models.lexicon import Entry, Lexicon
-from ready_models.sampling import common_words, inflection_rows, syllable_words
+from ready_models.sampling import inflection_rows, syllable_words
 from reinflect.api.contents import Contents
 from reinflect.api.loading import READY
 from reinflect.api.model import Model
@@ -75,14 +75,18 @@ def build(code: str, path: Path, settings: Mapping[str, str], keep: Collection[K
 
 
 def with_dictionary(system: NeuralSystem, lexicon: Lexicon, entries: Sequence[Entry]) -> Model:
-    """The analysis of unknown words learns from the words that the network did."""
+    """The analysis of unknown words learns from the same entries."""
     paradigms, shares = frequencies.count(lexicon, entries)
-    rows = [row for entry in lexicon.trained if not entry.echo for row in lexicon.learned_rows(entry)]
+    inflected = (entry for entry in entries if entry.pos in lexicon.profile.grammar["slots"] and not entry.echo)
+    rows = [row for entry in inflected for row in lexicon.learned_rows(entry)]
     return Model(system, Contents.from_paradigms(lexicon.profile, paradigms, shares, rows))
 
 
 def _missed_syllables(lexicon: Lexicon, system: NeuralSystem) -> list[str]:
-    words = common_words(lexicon)
+    """The dictionary's words that the network splits otherwise than the labelling rules do."""
+    cells = (forms for entry in lexicon.entries for forms in entry.cells.values())
+    listed = {form.split()[-1] for forms in cells for form in forms}.union(lexicon.written)
+    words = [word for word in lexicon.words if word in listed]
     right = map(lexicon.hyphenate, words)
     return [split for split, guess in zip(right, system.hyphenate(words), strict=True) if split != guess]
 

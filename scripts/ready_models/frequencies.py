@@ -13,6 +13,7 @@ from reinflect.dictionary.words import Paradigm, part_of
 
 _ROUNDS = 12
 _FAVOURED = 2.0  # the weight of a reading that a source gives as the usual one
+_WRITTEN = 30.0  # the weight of a reading that `labels/` names as the usual one
 _ECHO = 0.1  # the weight of an echo beside the word that it repeats
 _ALSO = 0.6  # of the uses of a form that is only analysed
 # The weights of a word's readings beside a verb's, and those of a word that is also a participle. These, `_FAVOURED`
@@ -87,8 +88,9 @@ def _estimate(lexicon: Lexicon, entries: Sequence[Entry]) -> tuple[list[dict[str
     }
     taken = {text: times for (_, text), times in also.items()}
     seen = np.array([lexicon.counts[text] - taken.get(text, 0) for text in forms])[form]
-    usual = [(text, entries[number].lemma, entries[number].pos) in lexicon.favoured for number, text in readings]
-    favour = np.where(usual, _FAVOURED, 1)
+    favoured = [(text, entries[number].lemma, entries[number].pos) in lexicon.favoured for number, text in readings]
+    is_written = np.array([lexicon.usual.get(text) == entries[number].lemma for number, text in readings])
+    favour = np.select([is_written, favoured], [_WRITTEN, _FAVOURED], 1)
     pos = np.array([entry.pos for entry in entries])[word]
     # A rare verb's form may also be a name, which the dictionary lacks.
     is_doubted = (pos == "V") | (np.isin(pos, ("N", "ADJ")) & (np.bincount(form)[form] > 1))
@@ -107,7 +109,7 @@ def _estimate(lexicon: Lexicon, entries: Sequence[Entry]) -> tuple[list[dict[str
         # `era` is also a noun, but its rare plural shows that the noun explains few of its uses.
         others = np.bincount(word, expected, len(entries))[word] - expected + rarest
         most = _MOST_SKEW * others * share / np.maximum(1 - share, 1e-3)
-        believed = np.where(is_doubted, np.minimum(expected, most), expected)
+        believed = np.where(is_doubted & ~is_written, np.minimum(expected, most), expected)
         frequency = np.bincount(word, believed, len(entries)) + 1e-3
         # Each word has a like say in the shares, or the few commonest verbs would set them.
         say = (believed / share / np.sqrt(frequency[word]))[reading_of]

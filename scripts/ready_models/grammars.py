@@ -106,6 +106,7 @@ def spanish() -> Rules:
             WordClass(
                 r"[A-ZÁÉÍÓÚ][a-zñáéíóú]+", {"N;SG": "", "N;PL": written["name_plural"]}, _members(written["names"])
             ),
+            WordClass(written["surname"], {"N;SG": "", "N;PL": ""}, confidence=0.95),
             WordClass(written["foreign"], {"N;PL": "$ → s"}, confidence=0.9),
         ],
         feminine=written["feminine"],
@@ -114,6 +115,7 @@ def spanish() -> Rules:
             **written["phrases"], adjectives={"N;SG": "ADJ;{};SG", "N;PL": "ADJ;{};PL"}, complement="ADJ;MASC;PL"
         ),
         attached=[Attached(written["detach"], written["restore"], "NFIN|CVB|POS;IMP")],
+        spellings=written["spellings"],
         lemmas=written["lemmas"],
         headings=written["headings"],
     )
@@ -142,7 +144,7 @@ def romanian() -> Rules:
         particle="^a ",
         reflexives=[
             _romanian_reflexive("(?:a )?se (.+)", "se {}", "mă te se ne vă se", verbs),
-            _romanian_reflexive("(?:a-și|își) (.+)", "își {}", "îmi îți își ne vă își", verbs),
+            _romanian_reflexive("(?:a[ -]și|(?:a )?își) (.+)", "își {}", "îmi îți își ne vă își", verbs),
         ],
         classes=_romanian_classes(nouns),
         feminine=written["feminine"],
@@ -156,7 +158,9 @@ def romanian() -> Rules:
         attached=[
             Attached(written["detach"], written["restore"], "CVB|POS;IMP|PTCP;PST$"),
             Attached(written["detach_before"], "", "IND|COND"),
+            Attached(written["detach_negation"], "", "CVB"),
         ],
+        spellings=written["spellings"],
         lemmas=written["lemmas"],
         headings=written["headings"],
     )
@@ -226,6 +230,8 @@ def _romanian_classes(slots: list[str]) -> list[WordClass]:
     name, note = "[A-ZĂÂÎȘȚ][a-zăâîșț]+", _TAKEN_FOR + "a first name."
     double = f"(?:{name}[ -])?{name}"
     return [
+        WordClass("[A-Z]+", dict.fromkeys(slots, ""), _members(written["invariable_acronyms"])),
+        WordClass("[A-Z]+", neuter("-"), _members(written["acronyms"])),
         *_acronyms(neuter("-")),
         WordClass(double, woman, _members(written["women"])),
         WordClass(name, man, _members(written["men"])),

@@ -37,6 +37,7 @@ class Lexicon:
     added: list[Entry]  # feminines, words that do not inflect, and words known only from counted text
     counts: Mapping[str, float]  # of each word in a billion
     favoured: frozenset[tuple[str, str, str]] = frozenset()  # form, lemma and part of speech of the usual readings
+    usual: Mapping[str, str]  # the lemma that a form mostly stands for, where the counts mislead
     hyphenate: Callable[[str], str]  # labels a word as hy-phen-at-ed
     words: list[str]  # to draw the hyphenator's sample from
     written: list[str]  # words outside the tables whose syllables the model must have right
@@ -86,6 +87,11 @@ def written_tables(text: str) -> dict[str, list[list[str]]]:
     """The cells of tables that are written one to a comma or line, each as a lemma and then its cells."""
     tables = [table.split() for table in text.replace(",", "\n").splitlines()]
     return {table[0]: [variants(cell) for cell in table[1:]] for table in tables if table}
+
+
+def usual_lemmas(name: str) -> dict[str, str]:
+    """The forms under `usual` in a file of labels, with their lemmas."""
+    return {form: lemma for form, ((lemma,),) in written_tables(labels(name)["usual"]).items()}
 
 
 def tense(template: str) -> list[str]:

@@ -62,8 +62,11 @@ def _against_references(model: Model, code: str, part: str, sections: Sequence[s
     if "forms" in sections:
         yield _table(("Forms right, as shipped", "All", "In the dictionary", "Not in it"), _forms(model, independent))
         blind = with_dictionary(model.system, lexicon, lexicon.trained)
-        yield _table(("Forms of unseen lemmas", "Right"), _unseen_forms(blind, lexicon, _gold(unseen)))
-        yield _table(("Analysis of unseen lemmas", "Top 3", "First", "Top 3, one reading"), _analyses(blind, unseen))
+        yield _table(
+            ("Forms of unseen lemmas", "Right", "Of those not refused"), _unseen_forms(blind, lexicon, _gold(unseen))
+        )
+        head = ("Analysis of unseen lemmas", "First", "Top 3", "First, form not listed", "Top 3, form not listed")
+        yield _table(head, _analyses(blind, unseen))
     if "peers" in sections:
         head = ("Conjugator", "All", "In our dictionary", "Not in it", "Verbs failed", "Forms a second")
         yield _table(head, _peers(model, code, independent))
@@ -77,16 +80,20 @@ def _gold(rows: Iterable[Row]) -> Gold:
 
 
 def _forms(model: Model, gold: Gold) -> Iterator[list[str]]:
-    right = _right(model, gold)
+    right = {item: answer.form in gold[item] for item, answer in zip(gold, model.inflect_many(gold), strict=True)}
     for pos, label in _PARTS.items():
         if own := {item: right[item] for item in right if part_of(item[1]) == pos}:
             yield [label, *_by_listing(model, own)]
 
 
 def _unseen_forms(model: Model, lexicon: Lexicon, gold: Gold) -> Iterator[list[str]]:
-    right = _right(model, gold)
+    def shares(own: Gold, known: Sequence[Row] = ()) -> list[str]:
+        answers = dict(zip(own, model.inflect_many(own, known=known), strict=True))
+        answered = [item for item in own if not answers[item].error]
+        return [_share(answers[item].form in own[item] for item in items) for items in (own, answered)]
+
     for pos, label in _PARTS.items():
-        yield [label, _share(right[item] for item in right if part_of(item[1]) == pos)]
+        yield [label, *shares({item: forms for item, forms in gold.items() if part_of(item[1]) == pos})]
     hinted = _gold(
         row._replace(tags=f"{row.tags};{entry.gender}")
         for entry in lexicon.held_out
@@ -94,12 +101,12 @@ def _unseen_forms(model: Model, lexicon: Lexicon, gold: Gold) -> Iterator[list[s
         for row in lexicon.learned_rows(entry)
     )
     if hinted:
-        yield ["nouns, gender given", _share(_right(model, hinted).values())]
+        yield ["nouns, gender given", *shares(hinted)]
     first, *later = tense("V;IND;PRS;{}")
     others = {(lemma, slot): forms for (lemma, slot), forms in gold.items() if slot in later and (lemma, first) in gold}
     known = [Row(lemma, min(forms), slot) for (lemma, slot), forms in gold.items() if slot == first]
-    yield ["the present but for 1;SG", _share(right[item] for item in others)]
-    yield ["the same, 1;SG given", _share(_right(model, others, known).values())]
+    yield ["the present but for 1;SG", *shares(others)]
+    yield ["the same, 1;SG given", *shares(others, known)]
 
 
 def _phrases(model: Model, code: str, part: str) -> Iterator[list[str]]:
@@ -126,29 +133,23 @@ def _table_times(model: Model, verbs: Sequence[str]) -> Iterator[list[str]]:
         yield [label, str(cells), f"{1000 * (process_time() - start) / len(others):.2f}"]
 
 
-def _right(model: Model, gold: Gold, known: Sequence[Row] = ()) -> dict[Item, bool]:
-    """Whether the model's first form is one of the gold forms."""
-    answers = model.inflect_many(gold, known=known)
-    return {item: answer.form in gold[item] for item, answer in zip(gold, answers, strict=True)}
-
-
 def _analyses(model: Model, rows: Sequence[Row]) -> Iterator[list[str]]:
-    """A form may fill several cells of its table. The last column asks for the one cell that was drawn."""
+    """Any slot that the form fills in its table is right. A form that is listed as another word's gets no guesses."""
     readings: dict[tuple[str, str], set[Item]] = defaultdict(set)
     for lemma, form, slot in rows:
         readings[lemma, form].add((lemma, slot))
     for part, label in {"": "all forms", **_PARTS}.items():
         own = [row for row in rows if part in ("", part_of(row.tags))]
         drawn = random.Random(1).sample(own, min(len(own), _ANALYSED))
-        found = [
-            [(analysis.lemma, _slot(model, analysis.tags)) for analysis in analyses[:3]]
-            for analyses in model.analyze_many(row.form for row in drawn)
-        ]
-        pairs = list(zip(drawn, found, strict=True))
+        everything, unlisted = [], []
+        for row, found in zip(drawn, model.analyze_many(row.form for row in drawn), strict=True):
+            right = [(one.lemma, _slot(model, one.tags)) in readings[row.lemma, row.form] for one in found[:3]]
+            everything.append(right)
+            if not found or found[0].source != "dictionary":
+                unlisted.append(right)
         yield [
             label,
-            *(_share(bool(readings[row.lemma, row.form] & set(top[:count])) for row, top in pairs) for count in (3, 1)),
-            _share((row.lemma, row.tags) in top for row, top in pairs),
+            *(_share(any(right[:top]) for right in side) for side in (everything, unlisted) for top in (1, 3)),
         ]
 
 

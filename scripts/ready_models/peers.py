@@ -26,7 +26,7 @@ TENSES = {  # our bundle, then the mood and tense in verbecc, then in mlconjug3
     ],
     "ron": [("V;IND;PRS;{}", "indicativ", "prezent", "Prezent", "Prezent Prezent")],
 }
-COMPOUND_TENSES = {  # in verbecc, which has no Romanian conditional
+COMPOUND_TENSES = {  # in verbecc
     "spa": [
         ("V;IND;PRS;PRF;{}", "indicativo", "pretérito-perfecto-compuesto"),
         ("V;IND;PST;PRF;{}", "indicativo", "pretérito-pluscuamperfecto"),
@@ -41,6 +41,8 @@ COMPOUND_TENSES = {  # in verbecc, which has no Romanian conditional
         ("V;IND;PRS;PRF;{}", "indicativ", "perfect-compus"),
         ("V;IND;FUT;{}", "indicativ", "viitor-1"),
         ("V;IND;FUT;PRF;{}", "indicativ", "viitor-2"),
+        ("V;COND;{}", "condițional", "prezent"),
+        ("V;COND;PRF;{}", "condițional", "perfect"),
         ("V;SBJV;PRS;PRF;{}", "conjunctiv", "perfect"),
     ],
 }

@@ -9,7 +9,7 @@ from functools import cache
 from ready_models import grammars, sources
 from ready_models import romanian_nouns as nouns
 from ready_models import romanian_verbs as verbs
-from ready_models.lexicon import Entry, Lexicon, labels, written_tables
+from ready_models.lexicon import Entry, Lexicon, labels, usual_lemmas, variants, written_tables
 from ready_models.romanian_syllables import syllables
 from reinflect.api.profile import Particle, Profile
 from reinflect.catalog.loading import split
@@ -46,6 +46,7 @@ def lexicon() -> Lexicon:
     learnable = [entry for entry in words if _WORD.fullmatch(entry.lemma) and _is_whole(entry)]
     added = [entry for entry in words if not (_WORD.fullmatch(entry.lemma) and _is_whole(entry))]
     added += [*_participles(words), *_feminines(words), *_other_nouns(listed["S"]), *_uninflected(listed)]
+    added += _auxiliaries()
     dev = {row.lemma for row in split(Row(entry.lemma, "", "") for entry in learnable)["dev"]}
     held_out = dev - {entry.lemma for entry in learnable if entry.common or entry.pos == "V"}
     written = {word.replace("-", ""): word for word in labels("ron-syllables")["words"].split()}
@@ -56,6 +57,7 @@ def lexicon() -> Lexicon:
         held_out=[_finished(entry, rules) for entry in learnable if entry.lemma in held_out],
         added=[_finished(entry, rules) for entry in added],
         counts=counts,
+        usual=usual_lemmas("ron-nouns"),
         words=[word for word in dict.fromkeys([*forms, *written]) if _WORD.fullmatch(word)],
         hyphenate=lambda word: written.get(word) or "-".join(syllables(word, stems().get(word, 0))),
         written=list(written),
@@ -86,6 +88,7 @@ def profile() -> Profile:
         letters={"ş": "ș", "ţ": "ț"},
         particles=[Particle(part="V", prefix="a ")],
         endings={"V": ["a", "e", "i", "î"]},
+        inherent={"Degree=Cmp": labels("ron-nouns")["adjectives"]["comparatives"].split()},
         vowels="aăâeiîou",
         grammar=asdict(rules),
     )
@@ -227,6 +230,12 @@ def _uninflected(listed: Mapping[str, _Listed]) -> Iterator[Entry]:
         for lemma, forms in sorted((written | words).items()):
             if lemma.isalpha():
                 yield Entry(lemma, pos, {pos: sorted(forms)})
+    yield from (Entry(word, "INTJ", {"INTJ": [word]}) for word in labels("ron-nouns")["uninflected"]["INTJ"].split())
+
+
+def _auxiliaries() -> Iterator[Entry]:
+    for lemma, cells in labels("ron-verbs")["auxiliaries"].items():
+        yield Entry(lemma, "AUX", {f"AUX;{person}": variants(cell) for person, cell in cells.items()}, echo=True)
 
 
 def _finished(entry: Entry, rules: Rules) -> Entry:

@@ -12,7 +12,7 @@ from ready_models.lexicon import labels
 _SHORTHANDS = {"V": "[aeiouăâîy]", "C": "[^aeiouăâîy]"}
 _VOWELS = re.compile(_SHORTHANDS["V"])
 _ONSET = re.compile(r"(?:[ckgs]h|[bcdfghptv][lr]|.)$")
-_LONG_CODA = re.compile("lpt|mp[tț]|nc[șțtv]|ndv|rct|rbț|rt[^r]|st[^r]|ns[^t]$|njg|ngv(?=r)")
+_LONG_CODA = re.compile("lpt|mp[tț]|nc[șțtv]|ndv|rct|rbț|rt[^r]|st[^r]|ns[^t]$|nsg|njg|ngv(?=r)")
 
 
 def syllables(word: str, stem: int = 0) -> list[str]:

@@ -45,14 +45,13 @@ def syllable_words(lexicon: Lexicon, size: int) -> list[str]:
     """About `size` hy-phen-at-ed words, with repeats. Words that share a start, as a table's do, share its weight."""
     words = lexicon.words
     starts, ends = Counter(word[:5] for word in words), Counter(word[-4:] for word in words)
-    common = set(common_words(lexicon))
+    common = set(_common_words(lexicon))
     weights = [starts[word[:5]] ** -0.6 + ends[word[-4:]] ** -0.6 + 0.3 * (word in common) for word in words]
     hyphenate = cache(lexicon.hyphenate)
     return [hyphenate(words[index]) for index in _draw(np.array(weights), size, np.random.default_rng(1))]
 
 
-def common_words(lexicon: Lexicon) -> list[str]:
-    """The words whose syllables the model must have right."""
+def _common_words(lexicon: Lexicon) -> list[str]:
     forms = (row.form.split()[-1] for entry in lexicon.trained if entry.common for row in lexicon.rows(entry))
     counted = (word for word in lexicon.words if lexicon.counts.get(word, 0) >= _EVERYDAY)
     return list(dict.fromkeys([*forms, *counted, *lexicon.written]))

@@ -9,7 +9,7 @@ from dataclasses import asdict
 from ready_models import grammars, sources
 from ready_models import spanish_nouns as nouns
 from ready_models import spanish_verbs as verbs
-from ready_models.lexicon import Entry, Lexicon, labels, tense, written_tables
+from ready_models.lexicon import Entry, Lexicon, labels, tense, usual_lemmas, variants, written_tables
 from ready_models.spanish_syllables import plain, syllables
 from reinflect.api.profile import Profile
 from reinflect.core.rows import Row
@@ -55,6 +55,7 @@ def lexicon() -> Lexicon:
         favoured=frozenset(
             (form, lemma, pos) for pos, own in counted.items() for lemma, forms in own.items() for form in forms
         ),
+        usual=usual_lemmas("spa-nouns"),
         words=list(dict.fromkeys([*words, *written, *_splices(trained)])),
         hyphenate=lambda word: "-".join(syllables(word)),
         written=written,
@@ -74,6 +75,7 @@ def profile() -> Profile:
         variants=[list(pair) for pair in zip(verbs.TENSES["past_ra"], verbs.TENSES["past_se"], strict=True)],
         built=built,
         endings={"V": ["ar", "er", "ir", "ír"]},
+        inherent={"Degree=Cmp": labels("spa-nouns")["comparatives"].split()},
         vowels="aáeéiíoóuúü",
         grammar=asdict(rules),
     )
@@ -157,12 +159,13 @@ def _counted_nouns(
 
 def _uninflected() -> Iterator[Entry]:
     """Words that are only analysed. Rare spellings are left out."""
+    written = labels("spa-nouns")["uninflected"]
+    words = {(forms[0], pos): forms for pos, text in written.items() for forms in map(variants, text.split())}
     for lemma, kind, forms in sources.spanish_lemmas():
         usual = [form for form, times in forms.items() if 200 * times > max(forms.values()) and form.islower()]
         if kind in _UNINFLECTED and lemma.isalpha() and usual:
-            yield Entry(lemma, _UNINFLECTED[kind], {_UNINFLECTED[kind]: usual})
-    for pos, words in labels("spa-nouns")["uninflected"].items():
-        yield from (Entry(word, pos, {pos: [word]}) for word in words.split())
+            words.setdefault((lemma, _UNINFLECTED[kind]), usual)
+    return (Entry(lemma, pos, {pos: forms}) for (lemma, pos), forms in words.items())
 
 
 def _from_wordfreq(entries: Sequence[Entry], counts: Mapping[str, float]) -> Iterator[Entry]:
@@ -176,7 +179,8 @@ def _from_wordfreq(entries: Sequence[Entry], counts: Mapping[str, float]) -> Ite
         commonest.setdefault(plain(word), word)
     for bare, word in commonest.items():
         has_pronoun = re.search("l[aeo]$", word) and re.sub("(me|te|se|nos)?l[aeo]$", "", bare) in verb_forms
-        if counts[word] < _LEAST_COUNT or not _WORD.fullmatch(word) or bare in nominal or has_pronoun:
+        is_left_out = has_pronoun or word in nouns.listed("left_out") or word.endswith(("ísimo", "ísima"))
+        if counts[word] < _LEAST_COUNT or not _WORD.fullmatch(word) or bare in nominal or is_left_out:
             continue
         is_deverbal = word.endswith("o") and f"{word[:-1]}ar" in verb_lemmas
         candidates = [Entry(word, "ADJ", nouns.adjective(word))] if _ADJECTIVE_ENDING.search(word) else []

@@ -6,7 +6,6 @@ marked `Typo`, `Foreign`, `Abbr` or `Variant` and those with other signs than le
 
 import re
 from collections.abc import Iterator
-from itertools import compress
 from typing import NamedTuple
 
 from reinflect.api.model import Model
@@ -62,8 +61,4 @@ def outcomes(model: Model, code: str) -> Iterator[tuple[str, list[bool]]]:
     language = {"spa": "es", "ron": "ro"}[code]
     yield "simplemma", lemmas_right([simplemma.lemmatize(token.form, language).lower() for token in text])
     answers = model.inflect_many((token.lemma, f"{token.pos}|{token.features}") for token in text)
-    right = [answer.form == token.form for answer, token in zip(answers, text, strict=True)]
-    yield "Generated, of all tokens", right
-    # The auxiliaries of Romanian's compound tenses have a person alone, which names no slot.
-    named = [token.pos != "AUX" or "VerbForm=" in token.features for token in text]
-    yield "Generated, without auxiliaries that have no VerbForm", list(compress(right, named))
+    yield "Generated", [answer.form == token.form for answer, token in zip(answers, text, strict=True)]

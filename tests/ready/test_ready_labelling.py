@@ -79,7 +79,7 @@ def test_syllables_are_never_empty_and_join_to_the_word(word):
 
 def toy_lexicon(entries, counts):
     profile = Profile(grammar={"derived": {}})
-    lists = {"held_out": [], "added": [], "words": [], "written": []}
+    lists = {"held_out": [], "added": [], "words": [], "written": [], "usual": {}}
     return Lexicon(trained=entries, counts=counts, hyphenate=str, profile=profile, **lists)
 
 

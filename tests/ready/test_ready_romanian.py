@@ -94,6 +94,7 @@ def test_analysis(romanian):
 
 def test_syllables(romanian):
     words = ["să fa-cem", "ști-in-ță", "şti-in-ţă", "pia-tră", "fa-mi-li-a", "lupi", "ci-ti", "co-pi-ii", "sculp-tor"]
+    words += ["boi-co-tu-lui", "bol-nă-vi-cioa-să", "trans-gre-sa", "pi-e-ta-te"]
     assert ["-".join(parts) for parts in romanian.hyphenate_many(word.replace("-", "") for word in words)] == words
 
 
@@ -138,6 +139,15 @@ elev | N;NOM/ACC;FEM;PL;DEF | elevele
 profesor | N;GEN/DAT;FEM;SG;DEF | profesoarei
 România | N;GEN/DAT;SG;DEF | României
 Cluj | N;GEN/DAT;SG;DEF | Clujului
+Marea Neagră | N;GEN/DAT;SG;DEF | Mării Negre
+ADN | N;GEN/DAT;SG;DEF | ADN-ului
+cooptabilizare | N;NOM/ACC;SG;DEF | cooptabilizarea
+firmware | N;NOM/ACC;SG;DEF | firmware-ul
+avea | AUX;3;PL | au
+SUA | N;GEN/DAT;SG;DEF | SUA
+ciocan | N;NOM/ACC;PL;INDF | ciocane
+luni | N;NOM/ACC;SG;DEF | lunea
+a își imagina | V;IND;PRS;1;SG | îmi imaginez
 """
 READINGS = """
 erau | fi | V;IND;PST;3;PL;IPFV
@@ -145,13 +155,15 @@ cartile | carte | N;NOM/ACC;PL;DEF
 dându-i | da | V.CVB;PRS
 spală-te | spăla | V;POS;IMP;2;SG
 omule | om | N;VOC;SG
+neavând | avea | V.CVB;PRS
+cuvînt | cuvânt | N;NOM/ACC;SG;INDF
+site | site | N;NOM/ACC;SG;INDF
 m-am spălat | se spăla | V;IND;PRS;PRF;1;SG
 voi purta | purta | V;IND;FUT;1;SG
 CD-ul | CD | N;NOM/ACC;SG;DEF
 fetei frumoase | fată frumoasă | N;GEN/DAT;SG;DEF
 redactorului-șef | redactor-șef | N;GEN/DAT;SG;DEF
 """
-MISSED = ["UE"]  # a feminine acronym, taken for a neuter
 
 
 @pytest.mark.parametrize(("lemma", "tags", "form"), rows(CELLS))
@@ -167,4 +179,4 @@ def test_first_readings(romanian, form, lemma, tags):
 def test_the_development_phrases(romanian):
     items = [row for _, row in phrases("ron", "dev")]
     answers = romanian.inflect_many(items)
-    assert [row.lemma for row, own in zip(items, answers, strict=True) if own.form not in row.form.split("/")] == MISSED
+    assert [row.lemma for row, own in zip(items, answers, strict=True) if own.form not in row.form.split("/")] == []

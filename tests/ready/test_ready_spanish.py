@@ -149,6 +149,8 @@ def test_syllables_are_not_line_breaks(spanish):
 
 
 CELLS = """
+Pérez | N;PL | Pérez
+juez | N;FEM;PL | juezas
 regar | V;IND;PRS;PRF;1;SG | he regado
 regar | V;IND;PST;PRF;1;SG | había regado
 regar | V;IND;FUT;PRF;1;SG | habré regado
@@ -192,7 +194,13 @@ dijo | decir | V;IND;PST;3;SG;PFV
 hará | hacer | V;IND;FUT;3;SG
 dímelo | decir | V;POS;IMP;2;SG
 hacerlo | hacer | V;NFIN
+pasarlo | pasar | V;NFIN
 levántate | levantar | V;POS;IMP;2;SG
+altísimo | alto | ADJ;MASC;SG;SPRL
+sé | saber | V;IND;PRS;1;SG
+corona | corona | N;SG
+las | el | ART
+fué | ser | V;IND;PST;3;SG;PFV
 vete | ir | V;POS;IMP;2;SG
 hablás | hablar | V;IND;PRS;2;SG;LGSPEC2
 he regado | regar | V;IND;PRS;PRF;1;SG

@@ -1,7 +1,10 @@
 import sys
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+import reinflect
 
 FATA = """\
 fată
@@ -33,6 +36,7 @@ def test_a_wide_table_goes_on_below_and_loses_no_form(spanish):
     assert text.splitlines()[5].split() == ["vos", "regás", "regabas", "regaste", "regarás"]
     assert all(answer.form in text for answer in table.values())
     assert "?" not in text
+    assert text.count("regaras") == 2  # for tú and vos, and not again beside `regases`
 
 
 def test_guesses_are_marked(spanish):
@@ -62,3 +66,22 @@ def test_any_phrase_gets_a_form_or_a_reason(spanish, romanian, pieces):
             assert not (answer.form and answer.error)
             assert 0 <= answer.confidence <= 1
         assert all(reading.confidence > 0 for reading in model.analyze_many([lemma])[0])
+
+
+@pytest.mark.parametrize(
+    ("code", "lemmas", "override"),
+    [
+        ("spa", ["lavarse", "irse", "reírse", "imprimirse", "solerse"], ("zzz", "zzzs", "N;PL")),
+        ("ron", ["se spăla", "a se duce", "își aminti", "se întâmpla", "se îndoi"], ("zzz", "zzzi", "N;NOM;PL;INDF")),
+    ],
+)
+def test_the_short_cut_for_reflexives_answers_as_the_whole_path_does(code, lemmas, override):
+    plain, with_overrides = reinflect.load(code), reinflect.load(code, overrides=[override])
+    for lemma in lemmas:
+        assert dict(plain.table(lemma)) == dict(with_overrides.table(lemma))
+
+
+def test_a_reflexive_verb_has_the_variants_and_overrides_of_the_plain_one(spanish):
+    assert spanish.inflect("lavarse", "V;SBJV;PST;1;SG").variants == ("me lavara",)
+    mended = reinflect.load("spa", overrides=[("lavar", "lavoy", "V;IND;PRS;1;SG")])
+    assert mended.inflect("lavarse", "V;IND;PRS;1;SG").form == "me lavoy"
