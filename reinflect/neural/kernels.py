@@ -15,6 +15,7 @@ from reinflect.core.errors import ReinflectError
 from reinflect.neural.architectures.config import BUILT_IN, Config
 from reinflect.neural.architectures.hyphenation import BreakNetwork
 from reinflect.neural.architectures.network import Dropout, Inputs, Network
+from reinflect.neural.architectures.randomness import key_of
 from reinflect.neural.decoding import search as beam
 from reinflect.neural.inputs.vocabulary import UNKNOWN
 from reinflect.system import find_class
@@ -61,7 +62,7 @@ def _readable(config: Config, batch: Inputs) -> Inputs:
 
 def initialize(config: Config, weights: Inputs, batch: Inputs) -> Inputs:
     _blank(config)
-    return _named(network_class(config.architecture)(config, nnx.Rngs(jax.random.key(batch["seed"], impl="rbg"))))
+    return _named(network_class(config.architecture)(config, nnx.Rngs(key_of(batch["seed"]))))
 
 
 def score(config: Config, weights: Inputs, batch: Inputs) -> Array:

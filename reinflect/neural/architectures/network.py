@@ -9,6 +9,7 @@ from flax import nnx
 from jax import Array
 
 from reinflect.neural.architectures.config import Config
+from reinflect.neural.architectures.randomness import hashed
 from reinflect.neural.inputs.vocabulary import EDGE
 
 Inputs = Mapping[str, Array]
@@ -29,11 +30,8 @@ class Dropout:
     def __call__(self, values: Array) -> Array:
         if self._seed is None:
             return values
-        # A hash of each value's place. On a CPU, `jax.random` would take longer than the layer that it thins.
-        bits = (jax.lax.iota(jnp.uint32, values.size) + self._drawn % 2**31) * jnp.uint32(0x9E3779B1) + self._seed
+        bits = hashed(self._seed, self._drawn, values.size)
         self._drawn += values.size
-        for shift, factor in ((16, 0x85EBCA6B), (13, 0xC2B2AE35)):
-            bits = (bits ^ (bits >> shift)) * jnp.uint32(factor)
         kept = (bits >> 8).astype(jnp.int32).reshape(values.shape) >= self._rate * 2**24
         return jnp.where(kept, values / (1 - self._rate), 0)
 

@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 FEW = 400  # rows that go in small batches
 MANY = 3000  # rows that repay a program of their own, and its thorough compilation
-_LOADING = 1500  # short rows of decoding that one more rung must save
+_LOADING = 4000  # short rows of decoding that one more rung must save
 
 
 class Kernel(NamedTuple):
@@ -20,7 +20,6 @@ class Kernel(NamedTuple):
 
     batch: int  # rows in a batch, when there are more than `FEW`
     cost: float  # a row's time, with greedy decoding as 1
-    worth_compiling: int = MANY  # rows of one rung that repay a thorough compilation
 
 
 class Chunk(NamedTuple):
@@ -41,7 +40,7 @@ def cut(rows: np.ndarray, source: np.ndarray, target: np.ndarray, kernel: Kernel
         size = rows_that_fit(rung, 1 if len(places) <= 2 else batch)
         for start in range(0, len(places), size):
             own = rows[places[start : start + size]]
-            yield Chunk(rung, np.resize(own, size), len(own), len(places) < kernel.worth_compiling)
+            yield Chunk(rung, np.resize(own, size), len(own), len(places) < MANY)
 
 
 def by_row(work: Callable[[Chunk], Sequence[T]], chunks: Iterable[Chunk]) -> list[T]:

@@ -22,7 +22,7 @@ Scored = tuple[str, float]
 
 LEAST_SCORE = -1e3  # no form that a network can write gets less
 _NOTHING = Row("?", "?", "")  # stands in for absent known forms
-_GREEDY, _SCORING = Kernel(128, 1), Kernel(32, 2, chunks.FEW)
+_GREEDY, _SCORING = Kernel(128, 1), Kernel(32, 2)
 
 
 @dataclass(frozen=True)
