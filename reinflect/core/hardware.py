@@ -5,6 +5,7 @@ import gc
 import os
 import platform
 import re
+import threading
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
@@ -28,11 +29,18 @@ def pin(share: list[int]) -> None:
         os.sched_setaffinity(0, share)
 
 
+_tuned = threading.Event()
+
+
 def tune_process() -> None:
     """For a process of our own, and never in a library call."""
     gc.set_threshold(100_000)  # imports, tracing and rows make many objects and few cycles
-    if platform.libc_ver()[0] == "glibc":
-        # Each training step frees its scratch memory. If glibc hands that back, page faults take a fifth of the time.
+    _tuned.set()
+
+
+def keep_freed_memory() -> None:
+    """Each training step frees its scratch memory. If glibc hands that back, page faults take a fifth of the time."""
+    if _tuned.is_set() and platform.libc_ver()[0] == "glibc":
         trim_threshold, top_pad, mmap_threshold = -1, -2, -3
         for setting, megabytes in ((trim_threshold, 128), (top_pad, 64), (mmap_threshold, 32)):
             ctypes.CDLL(None).mallopt(setting, megabytes << 20)

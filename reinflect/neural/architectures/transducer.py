@@ -113,7 +113,7 @@ class Transducer(Network):
         nodes = jnp.ones((len(states), 1)) @ encoded.nodes.reshape(1, -1)
         joint = nodes.reshape(-1, *encoded.nodes.shape) + written[..., None, :]
         joint += (matches > 0)[..., None] * once + (matches > 1)[..., None] * twice
-        return self.actions(jax.nn.relu(joint))
+        return self.actions(jnp.where(joint > 0, joint, 0))  # as a ReLU, XLA would make a pass for each term
 
     def log_probability(self, batch: Inputs, dropout: Dropout) -> Array:
         encoded = self._encode(batch, dropout)

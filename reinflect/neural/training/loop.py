@@ -18,7 +18,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from reinflect.core.files import replacing
-from reinflect.core.hardware import cores
+from reinflect.core.hardware import cores, keep_freed_memory
 from reinflect.neural import programs
 from reinflect.neural.architectures.config import Config
 from reinflect.neural.inputs.shapes import BLOCK_STEPS, Batch, Weights
@@ -62,6 +62,7 @@ def train(config: Config, recipe: Recipe, learners: Sequence[Learner], options: 
     identity = hashlib.sha256(repr((config, recipe, options.seed, data)).encode() if options.checkpoint else b"")
     for learner in learners:
         identity.update(_flattened(learner.start).tobytes())
+    keep_freed_memory()
     training = _Training(config, recipe, learners, options, identity.hexdigest())
     with ThreadPoolExecutor(len(learners) if has_accelerator() else len(cores())) as pool:
         try:
