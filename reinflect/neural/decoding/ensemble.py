@@ -111,9 +111,10 @@ def _chosen_by_table(
 ) -> dict[int, Sequence[Guess]]:
     """The unsure rows' guesses, once each table is made coherent. Its sure rows keep the first member's form."""
     tables: dict[tuple[str, str], dict[Slot, int]] = {table_of(rows[number]): {} for number in ranked}
+    lemmas = {lemma for lemma, _ in tables}
     for number, row in enumerate(rows):
-        if (table := tables.get(table_of(row))) is not None:
-            table[features(row.tags)] = number
+        if row.lemma in lemmas and table_of(row) in tables:
+            tables[table_of(row)][features(row.tags)] = number
     chosen = dict(ranked)
     for (lemma, _), numbers in tables.items():
         if len(numbers) > 1:

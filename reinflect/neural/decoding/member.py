@@ -95,11 +95,13 @@ class _Inputs:
         self.examples = Examples(rows, member.vocabulary, member.config, member.mirrored)
         self.tables, self.numbers = None, np.full(len(rows), -1)
         if member.config.evidence:
-            wanted = dict.fromkeys(map(table_of, rows) if known else ())
+            lemmas = {lemma for lemma, _ in known}
+            places = [place for place, row in enumerate(rows) if row.lemma in lemmas]
+            wanted = dict.fromkeys(table_of(rows[place]) for place in places)
             forms = [form for table in wanted for form in known.get(table, ())]
             self.tables = Tables(Examples(forms or [_NOTHING], member.vocabulary, member.config, member.mirrored))
             if forms:
-                self.numbers = self.tables.find(rows)
+                self.numbers[places] = self.tables.find([rows[place] for place in places])
         self._many_blind = (self.numbers < 0).sum() >= chunks.MANY  # they get a program that reads no known forms
 
     def chunks(self, target: np.ndarray, kernel: Kernel) -> Iterator[Chunk]:

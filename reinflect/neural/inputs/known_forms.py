@@ -65,6 +65,10 @@ class Attested:
         return dict(tables)
 
     @cached_property
+    def _lemmas(self) -> set[str]:
+        return {lemma for lemma, _ in self.tables}
+
+    @cached_property
     def analogy(self) -> Analogy:
         return Analogy(self._spelled)
 
@@ -97,7 +101,7 @@ class Attested:
         if not self.rows and not given.rows:
             return {}
         known = {}
-        for table in set(map(table_of, rows)):
+        for table in {table_of(row) for row in rows if row.lemma in self._lemmas or row.lemma in given._lemmas}:
             if new := given.tables.get(table):
                 slots = {features(row.tags) for row in new}
                 known[table] = new + [row for row in self.tables.get(table, ()) if features(row.tags) not in slots]
