@@ -56,6 +56,15 @@ def _discard_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def _run(arguments: list[str] | None) -> None:
+    app(arguments, prog_name="reinflect")
+
+
+# CPython keeps frames in chunks of 16 KB, and maps and frees one for each call across an edge. A hot loop that lands
+# there adds up to a third to a short command. One large frame gets a chunk with room for all the frames above it.
+_run.__code__ = _run.__code__.replace(co_stacksize=1 << 15)
+
+
 def main(arguments: list[str] | None = None) -> None:
     """Run a command, and turn bad input into one message and exit status 2."""
     tune_process()
@@ -70,7 +79,7 @@ def main(arguments: list[str] | None = None) -> None:
     log.handlers, log.propagate = [_StandardError()], False
     try:
         try:
-            app(arguments, prog_name="reinflect")
+            _run(arguments)
         finally:
             sys.stdout.flush()
     except BrokenPipeError:  # the reader has seen enough
