@@ -17,6 +17,7 @@ from reinflect.formats.side_file import (
     Recorded,
     commented_guess,
     lists_beside,
+    plain_spaces,
     read_list,
     side_path,
     take_records,
@@ -46,7 +47,7 @@ def _slot(place: Place) -> Hashable:
 
 
 def _text(place: Place) -> str:
-    return nfc(place.form if isinstance(place, Recorded) else unescaped(place.raw.form.strip()))
+    return nfc(plain_spaces(place.form if isinstance(place, Recorded) else unescaped(place.raw.form.strip())))
 
 
 def _key(place: Place, clues: Sequence[Clue]) -> Hashable:
@@ -94,7 +95,7 @@ class Provenance:
     def guesses(self, forms: Sequence[Cell], evidence: Sequence[Cell]) -> set[Cell]:
         """The cells that hold a guess of ours which nobody has confirmed."""
         commented = {
-            (index, *position): nfc(guess)
+            (index, *position): nfc(plain_spaces(guess))
             for index, grid in enumerate(self._grids)
             for position, comment in grid.comments.items()
             if (guess := commented_guess(comment))

@@ -46,6 +46,11 @@ class Recorded(NamedTuple):
     remark: str = ""  # what a list says under `confirmed`
 
 
+def plain_spaces(text: str) -> str:
+    """Pasting through a web page or a word processor makes some spaces non-breaking."""
+    return text.replace("\xa0", " ")
+
+
 def is_record(text: str) -> bool:
     return text == RECORD_HEADING or bool(_RECORD.match(text))
 
@@ -55,11 +60,11 @@ def take_records(name: str, grid: Grid, index: int) -> tuple[list[Recorded], int
     entries: list[Recorded] = []
     columns = set()
     for number, row in enumerate(grid.rows):
-        joined = "".join(row)
+        joined = plain_spaces("".join(row))
         if " = " not in joined and RECORD_HEADING not in joined:
             continue
         for column, text in enumerate(row):
-            if is_record(text := text.strip()):
+            if is_record(text := plain_spaces(text).strip()):
                 if text != RECORD_HEADING:
                     entries += _parse_record(text, index, number, f"{name}:{grid.address(number, column)}")
                 columns.add(column)

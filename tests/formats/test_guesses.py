@@ -107,6 +107,12 @@ def test_tab_separated_rows_get_a_record_only_under_a_header(folder):
         assert read("out.tsv", attested=True) == []
 
 
+def test_non_breaking_spaces_do_not_hide_the_record(folder):
+    complete("in.csv", "out.csv")
+    save("pasted.csv", [[text.replace(" ", "\xa0") for text in row] for row in load("out.csv")])
+    assert guessed("pasted.csv") == GUESSES
+
+
 def test_each_format_has_its_own_list(folder):
     complete("in.csv", "f.csv")
     save("other.csv", [["lemma", "1sg"], ["pika", ""]])
