@@ -111,8 +111,8 @@ class Transducer(Network):
         once, twice = self.matched.embedding[...]
         # A broadcast, written so that its gradient is a fast product.
         nodes = jnp.ones((len(states), 1)) @ encoded.nodes.reshape(1, -1)
-        joint = nodes.reshape(-1, *encoded.nodes.shape) + written[..., None, :]
-        joint += (matches > 0)[..., None] * once + (matches > 1)[..., None] * twice
+        matched = jnp.where(matches[..., None] > 1, once + twice, jnp.where(matches[..., None] > 0, once, 0))
+        joint = matched + nodes.reshape(-1, *encoded.nodes.shape) + written[..., None, :]
         return self.actions(jnp.where(joint > 0, joint, 0))  # as a ReLU, XLA would make a pass for each term
 
     def log_probability(self, batch: Inputs, dropout: Dropout) -> Array:
