@@ -37,3 +37,11 @@ def test_a_model_of_format_2_keeps_its_calibration_and_its_first_pass():
     assert model.predict([Row("tubar", "", "V;NEG;2")]) == [[("no tube", pytest.approx(0.967, abs=2e-3))]]
     assert model.hyphenate(["baktuma"]) == ["bak-tu-ma"]
     assert (model.hyphenator.first_pass.config.hidden, model.hyphenator.sure) == (12, 0.9)
+
+
+def test_a_model_of_format_3_keeps_its_word_list_its_helped_member_and_its_dictionary():
+    model = NeuralSystem.load(STORED / "format-3.safetensors")
+    assert model.predict([Row("zubar", "", "V;NEG;2")]) == [[("no zube", pytest.approx(0.9955, abs=2e-3))]]
+    assert model.inflector.words.counts == {"tubo": 3, "bado": 1}
+    assert [member.helped for member in model.inflector.members] == [True, False]
+    assert reinflect.load(STORED / "format-3.safetensors").inflect("badar", "V;PRS;1").source == "dictionary"
