@@ -17,12 +17,12 @@ from reinflect.dictionary.words import part_of
 from reinflect.grammar.words import Reading, Source
 from reinflect.system import PairScorer
 
-_PROPOSALS = 24  # the most readings of one form that are generated back
+_PROPOSALS = 40  # the most readings of one form that are generated back
 _WORDS = 20  # the most lemmas that these are of
-_FIRST_ROUND, _FIRST_ROUNDS = 2, 3  # lemmas that are tried at a time, in one slot each, until one gives the form
+_FIRST_ROUND, _FIRST_ROUNDS = 4, 2  # lemmas that are tried at a time, in one slot each, until one gives the form
 _RIVALS = 4  # the most readings of other lemmas that are tried after those
-_WINDOW = 2.0  # a reading whose log prior is further than this below the best score so far is not tried
-_ENOUGH, _WIDE_WINDOW = 3, 4.0  # while there are fewer readings than this, the window is wider
+_WINDOW = 3.0  # a reading whose log prior is further than this below the best score so far is not tried
+_ENOUGH, _WIDE_WINDOW = 3, 5.0  # while there are fewer readings than this, the window is wider
 _MOST, _UNLIKELY, _HOPELESS = 0.5, 0.25, 0.002  # probabilities of a form; below the last, no gender would bring it out
 _PREFIXED_SHARE = 0.3  # of the best exact reading
 _TIE = 0.02  # the log score that one place in the table outweighs when a lemma's slots are put in order
