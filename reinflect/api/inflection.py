@@ -100,8 +100,10 @@ class Inflector:
             lemma, bundle = pair[0], self.slots.resolve(pair[-1])
             if listings and any(lemma in listing for listing in listings):
                 return None
-            forms = self.attested(lemma, bundle) or self._derived(lemma, bundle)
-            if not forms and not listings:
+            forms = self.attested(lemma, bundle)
+            if not forms and self.dictionary.patterns(lemma):
+                forms = self._derived(lemma, bundle)
+            elif not forms and not listings:
                 forms = self._reflexive(lemma, bundle)
         except (ValueError, TypeError, LookupError, AttributeError):  # the long way names the fault
             return None
@@ -129,13 +131,10 @@ class Inflector:
         """The forms that the grammar makes of an attested one, such as a compound tense."""
         if not self.grammar or bundle.hint or bundle.token or bundle.slot in self.variants:
             return ()
-
-        def only_form(slot: str) -> str:
-            forms = self.attested(lemma, Bundle(slot))
-            return forms[0] if len(forms) == 1 else ""
-
-        is_open = not any(bundle.slot in pattern.cells for pattern in self.dictionary.patterns(lemma))
-        return tuple(self.grammar.derive(bundle.slot, only_form)) if is_open else ()
+        for pattern in self.dictionary.patterns(lemma):
+            if bundle.slot in pattern.cells:
+                return ()
+        return tuple(self.grammar.derive(bundle.slot, lambda slot: self.attested(lemma, Bundle(slot))))
 
     def _reflexive(self, lemma: str, bundle: Bundle) -> tuple[str, ...]:
         if not self.grammar or bundle.hint or bundle.token:

@@ -38,19 +38,22 @@ class Grammar:
         single = SingleWords(self.rules, words)
         return bool(single.class_of(request) or single.conversion(request) or single.feminine(request))
 
-    def derive(self, slot: str, attested: Callable[[str], str]) -> list[str]:
-        """A short cut for a derived slot of a plain word. `attested` gives the one form of a slot, or nothing."""
+    def derive(self, slot: str, attested: Callable[[str], Sequence[str]]) -> list[str]:
+        """A short cut for a derived slot of a plain word. `attested` gives the forms of a slot, if any."""
         rule = self.rules.derived.get(slot)
-        base = attested(rule.base) if rule and (not rule.needs or attested(rule.needs)) else ""
-        return rewrite(rule.changes, base) if rule and base else []
+        if not rule or (rule.needs and not attested(rule.needs)):
+            return []
+        bases = attested(rule.base)
+        if len(bases) == 1:
+            return rewrite(rule.changes, bases[0])
+        return list(dict.fromkeys(form for base in bases for form in rewrite(rule.changes, base)))
 
     def reflexive(self, lemma: str, slot: str, plain: Callable[[str], Sequence[str]]) -> Sequence[str]:
         """A short cut for a reflexive verb in its citation form. `plain` gives a verb's forms in this slot, if any."""
-        if part_of(slot) != "V":
-            return ()
         verb, series, _ = self._verb_phrase(lemma)
-        is_cited = series and series.citation.format(verb) == lemma
-        return verbs.with_pronoun(plain(verb), slot, series) if series and is_cited else ()
+        if not series or part_of(slot) != "V" or series.citation.format(verb) != lemma:
+            return ()
+        return verbs.with_pronoun(plain(verb), slot, series)
 
     def inflect(self, requests: Sequence[Request], words: Words) -> list[Cell]:
         single = SingleWords(self.rules, words)

@@ -13,8 +13,10 @@ _Line = tuple[re.Pattern[str], list[str]]
 
 
 @cache
-def _rounds(changes: str) -> list[list[_Line]]:
-    return [list(map(_line, block.splitlines())) for block in changes.strip().split("\n\n") if block]
+def _rounds(changes: str) -> tuple[list[_Line], list[list[_Line]]]:
+    """The first round, which is mostly the only one, and the later ones."""
+    first, *later = (list(map(_line, block.splitlines())) for block in changes.strip().split("\n\n"))
+    return first, later
 
 
 def _line(text: str) -> _Line:
@@ -24,8 +26,9 @@ def _line(text: str) -> _Line:
 
 def rewrite(changes: str, word: str) -> list[str]:
     """The word after the changes, with its variants."""
-    words = [word]
-    for lines in _rounds(changes):
+    first, later = _rounds(changes)
+    words = _changed(first, word)
+    for lines in later:
         words = [changed for word in words for changed in _changed(lines, word)]
     return words
 
