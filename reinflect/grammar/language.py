@@ -36,7 +36,8 @@ class Grammar:
         if SEPARATOR.search(request.lemma):
             return True
         single = SingleWords(self.rules, words)
-        return bool(single.class_of(request) or single.conversion(request) or single.feminine(request))
+        checks = single.class_of, single.may_be_an_acronym, single.conversion, single.feminine
+        return any(check(request) for check in checks)
 
     def derive(self, slot: str, attested: Callable[[str], Sequence[str]]) -> list[str]:
         """A short cut for a derived slot of a plain word. `attested` gives the forms of a slot, if any."""

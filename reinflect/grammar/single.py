@@ -13,6 +13,7 @@ from reinflect.grammar.words import Cell, Reading, Request, Source, Words
 _TELLING_SOURCES: tuple[Source, ...] = ("network", "grammar", "given", "override")
 _FEMININE = "FEM"
 _LIKELY_PERSON = 0.85  # that an unknown noun with a person's ending names one
+_LIKELY_WORD = 0.7  # that a short word in capitals is the everyday one
 
 
 class Unanswered(Exception):
@@ -59,6 +60,9 @@ class SingleWords:
         if kind := self.class_of(request):
             forms = tuple(rewrite(kind.forms[request.slot], request.lemma))
             return Cell(forms, kind.confidence, "grammar", bool(kind.members), note=kind.note.format(request.lemma))
+        if listed and self.may_be_an_acronym(request):
+            note = f"{request.lemma!r} was taken for the word {request.lemma.lower()!r}, and not for an acronym."
+            return listed._replace(confidence=listed.confidence * _LIKELY_WORD, note=note)
         if listed:
             return listed
         if rule := self.rules.derived.get(request.slot):
@@ -92,6 +96,11 @@ class SingleWords:
             if f" {lemma.lower()} " in kind.members or (not kind.members and self._frequency(lemma) < kind.yields_to):
                 return kind
         return None
+
+    def may_be_an_acronym(self, request: Request) -> bool:
+        """Whether a word in capitals has the shape of a class that yields only to everyday words."""
+        kinds = (kind for kind in self.rules.classes if kind.yields_to and request.slot in kind.forms)
+        return request.lemma.isupper() and any(compiled(kind.shape).fullmatch(request.lemma) for kind in kinds)
 
     def _frequency(self, word: str) -> float:
         """Of the commonest word that has this form, or -1 if there is none."""

@@ -225,3 +225,9 @@ def test_the_development_phrases(spanish):
     items = [row for _, row in phrases("spa", "dev")]
     answers = spanish.inflect_many(items)
     assert [row.lemma for row, own in zip(items, answers, strict=True) if own.form not in row.form.split("/")] == MISSED
+
+
+def test_a_short_word_in_capitals_may_be_an_acronym(spanish):
+    short, long = (spanish.inflect(lemma, "N;PL") for lemma in ("AVE", "VENTANA"))
+    assert (short.form, short.confidence, long.form, long.confidence) == ("AVES", 0.7, "VENTANAS", 1)
+    assert "not for an acronym" in short.note
