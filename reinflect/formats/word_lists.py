@@ -12,9 +12,11 @@ from reinflect.core.tables import nfc
 from reinflect.formats.text import BOM, file_name, lines
 
 _SAMPLE = 500
-_COUNT = r"(?P<count>\d{1,3}(?:[, ]\d{3}){1,5}|\d{1,18}(?:\.\d+)?(?:[eE][+-]?\d\d?)?)"
-_COUNT_LAST = regex.compile(rf'"?(?P<word>[^\t]{{1,{MAX_LENGTH}}}?)"?(?: *[\t,;] *| +)"?{_COUNT}"?[\s,;]*')
-_COUNT_FIRST = regex.compile(rf"{_COUNT}\s+(?P<word>\S+)")  # as `uniq -c` writes
+_COUNT = r"(?P<count>\d{1,3}(?:[,.\p{Zs}]\d{3}){1,5}|\d{1,18}(?:\.\d+)?(?:[eE][+-]?\d\d?)?)"
+_BETWEEN = r'"?(?: *[\t,;] *| +)"?'
+_COUNT_LAST = regex.compile(rf'"?(?P<word>[^\t]{{1,{MAX_LENGTH}}}?){_BETWEEN}{_COUNT}"?[\s,;]*')
+_COUNT_FIRST = regex.compile(rf'"?{_COUNT}{_BETWEEN}(?P<word>[^\s",;]+)"?[\s,;]*')  # as `uniq -c` writes
+_MORE_COLUMNS = regex.compile(rf'"?(?P<word>[^\s",;]+)"?[\t,;]"?{_COUNT}"?(?:[\t,;].*)?')
 _WORD = regex.compile(r"[\p{L}\p{M}][\p{L}\p{M}\p{N}]*(?:[-'’·=\u200c\u200d][\p{L}\p{M}\p{N}]+)*")
 _LONE_WORD = regex.compile(r"[\p{L}\p{M}\p{N}'’·=\u200c\u200d-]+")
 
@@ -23,17 +25,20 @@ def read_word_list(path: str | Path, encoding: str = "utf-8") -> dict[str, float
     """How often each word (in NFC, with its letter case) occurs. `-` is standard input.
 
     A line is a word, a word and its count, or running text. In a file of counted words, a line without a count
-    counts once, unless it is the header.
+    counts once, unless it is a title or a header.
     """
     text = filter(None, (nfc(line.lstrip(BOM).strip()) for line in lines(path, encoding)))
     head = list(islice(text, _SAMPLE))
     counted = _counted_shape(head)
-    if counted and not counted.fullmatch(head[0]) and not _LONE_WORD.fullmatch(head[0]):
-        del head[0]
+    entries = [counted.fullmatch(line) for line in head] if counted else []
+    first = next((place for place, entry in enumerate(entries) if entry), 0)
+    head[:first] = filter(_LONE_WORD.fullmatch, head[:first])
+    # Beside whole numbers, 1.500 is a thousand and a half.
+    has_fractions = all("." in entry["count"] for entry in entries if entry)
     counts: defaultdict[str, float] = defaultdict(float)
     for line in chain(head, text):
         if counted and (entry := counted.fullmatch(line)):
-            counts[entry["word"].strip()] += float(entry["count"].replace(",", "").replace(" ", ""))
+            counts[entry["word"].strip()] += _number(entry["count"], has_fractions)
         elif _LONE_WORD.fullmatch(line):  # an apostrophe at its edge is then a letter, and no quotation mark
             counts[line] += 1
         else:
@@ -45,10 +50,16 @@ def read_word_list(path: str | Path, encoding: str = "utf-8") -> dict[str, float
     return words
 
 
+def _number(text: str, has_fractions: bool) -> float:
+    if has_fractions and text.count(".") == 1:
+        return float(regex.sub(r"[,\p{Zs}]", "", text))
+    return float(regex.sub(r"[,.\p{Zs}](?=\d{3}\b)", "", text))
+
+
 def _counted_shape(head: list[str]) -> regex.Pattern[str] | None:
     """The shape of most lines that hold more than a word, if they hold a word and a count."""
     longer = [line for line in head if not _LONE_WORD.fullmatch(line)]
-    for shape in (_COUNT_LAST, _COUNT_FIRST):
+    for shape in (_COUNT_LAST, _COUNT_FIRST, _MORE_COLUMNS):
         entries = [entry for line in longer if (entry := shape.fullmatch(line)) and entry["word"].count(" ") < 3]
         if entries and 2 * len(entries) >= len(longer):
             return shape

@@ -36,3 +36,17 @@ def test_running_text_keeps_marks_and_inner_signs(words):
 def test_a_file_without_words_is_refused(words):
     with pytest.raises(ReinflectError, match=r"words\.txt has no words"):
         words("12\n-\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My words, as counted\n\nword,count\ncasa,12\nmonto,1500\n",
+        "count,word\n12,casa\n1500,monto\n",
+        "word;count;remarks\ncasa;12;checked\nmonto;1.500;\n",
+        "casa\t12\nmonto\t1\u202f500\n",
+    ],
+)
+def test_a_counted_list_as_a_spreadsheet_saves_it(tmp_path, text):
+    (tmp_path / "words.csv").write_text(text, encoding="utf-8")
+    assert read_word_list(tmp_path / "words.csv") == {"casa": 12, "monto": 1500}
