@@ -167,9 +167,7 @@ def fit_inflector(
         unhelped, _ = trained(plain, replace(options, checkpoint=checkpoint), [])
         helped = [replace(member, helped=True) for member in members]
         members = [*helped[:2], *unhelped, *helped[2:]]  # the first four propose candidates
-    words = parent.words if parent else None
-    if data.words:
-        words = WordList(data.words)
+    words = WordList(data.words) if data.words else None
     ensemble = Ensemble(members, growth, calibration.untested(len(train)), words)
     if dev and stage != "joint":
         ensemble = replace(ensemble, calibration=calibrated(ensemble, answers, known, attested))
