@@ -20,7 +20,7 @@ READY = Path(__file__).parents[1] / "ready"
 BUILT = "unimorph/"
 """Before a built model's name, it tells that from a ready model of the same language."""
 
-WordList = str | Path | Mapping[str, float] | Iterable[str]
+WordSource = str | Path | Mapping[str, float] | Iterable[str]
 """A file of words or of text, words with their counts, or the words of a text."""
 
 
@@ -92,7 +92,7 @@ def open_model(path: Path, system: str | None = None) -> tuple[System | StoredSy
         raise ReinflectError(f"{path}: its language profile is damaged.") from error
 
 
-def word_counts(words: WordList, encoding: str = "utf-8") -> dict[str, float]:
+def word_counts(words: WordSource, encoding: str = "utf-8") -> dict[str, float]:
     if isinstance(words, str | os.PathLike):
         from reinflect.formats.word_lists import read_word_list
 
@@ -116,7 +116,7 @@ def load(
     model: str | Path,
     *,
     overrides: str | Path | Rows = (),
-    words: WordList = (),
+    words: WordSource = (),
     language: str = "",
     system: str | None = None,
     encoding: str = "utf-8",

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import get_args
 
 from reinflect.api.contents import Contents
-from reinflect.api.loading import WordList, locate, word_counts
+from reinflect.api.loading import WordSource, locate, word_counts
 from reinflect.api.model import Model
 from reinflect.api.profile import Profile
 from reinflect.api.slots import without_language
@@ -43,7 +43,7 @@ def train(
     dev_known: CodedRows = (),
     also: CodedRows = (),
     related: bool | str = False,
-    words: WordList = (),
+    words: WordSource = (),
     system: str = DEFAULT_SYSTEM,
     start: str | Path | None = None,
     hyphenation: bool = False,

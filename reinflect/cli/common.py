@@ -24,6 +24,11 @@ Settings = Annotated[
 ]
 
 
+def check_standard_input(files: list[str | None]) -> None:
+    if files.count("-") > 1:
+        raise ReinflectError("Standard input can be read only once.")
+
+
 def pairs(values: list[str] | None, option: str, shape: str = "KEY=VALUE") -> dict[str, str]:
     """The values of a repeatable `KEY=VALUE` option."""
     found: dict[str, str] = {}

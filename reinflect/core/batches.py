@@ -17,9 +17,10 @@ def batches(
     held: list[T] = []
     while batch := held + list(islice(values, size - len(held))):
         held = []
-        for value in islice(values, size) if together else ():
-            if together and together(value) != together(batch[-1]):
-                held = [value]
-                break
-            batch.append(value)
+        if together:
+            for value in islice(values, size):
+                if together(value) != together(batch[-1]):
+                    held = [value]
+                    break
+                batch.append(value)
         yield batch

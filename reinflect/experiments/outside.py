@@ -52,7 +52,7 @@ class Outside:
 
 
 @dataclass(frozen=True)
-class WordList:
+class OutsideWords:
     """A file of words that occur in a task's language."""
 
     path: Path
@@ -104,7 +104,8 @@ def with_outside(dataset: Dataset, task: TaskData, files: Sequence[Outside]) -> 
 
 def with_relatives(dataset: Dataset, task: TaskData) -> tuple[Dataset, list[RelatedRows]]:
     """The training data with the rows of its language's relatives, apart from those that help it already."""
-    helping = {language_code(language(row.tags).lower()) for row in dataset.extra}
+    names = {language(row.tags) for row in dataset.extra}
+    helping = {language_code(name.lower()) for name in names}
     found = find_relatives(dataset.train, dataset.language, held_out=task.held_out, besides=helping)
     records = [
         RelatedRows(language=one.language, task=one.task, fit=one.fit, rows=len(one.rows), excluded=one.excluded)
@@ -113,7 +114,7 @@ def with_relatives(dataset: Dataset, task: TaskData) -> tuple[Dataset, list[Rela
     return with_helping(dataset, {one.language: one.rows for one in found}), records
 
 
-def with_words(dataset: Dataset, file: WordList) -> tuple[Dataset, WordsFile]:
+def with_words(dataset: Dataset, file: OutsideWords) -> tuple[Dataset, WordsFile]:
     """The training data with a word list. No word is left out, since a list does not say whose form a word is."""
     words = file.read()
     log.info(f"{file.path.name}: using {len(words):,} words.")

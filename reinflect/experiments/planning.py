@@ -14,7 +14,7 @@ from reinflect.catalog.tasks import find_tasks
 from reinflect.core.errors import ReinflectError
 from reinflect.evaluation.official import find_rules
 from reinflect.experiments.names import one_spelling
-from reinflect.experiments.outside import Outside, WordList
+from reinflect.experiments.outside import Outside, OutsideWords
 from reinflect.experiments.runs import Run
 from reinflect.system import DEFAULT_SYSTEM, Effort, WordListReader, check_settings, find_system, traits
 
@@ -55,7 +55,7 @@ def plan(
     for system, own_tasks in suited.items():
         _check_system(system, own_tasks, [settings | point for point in points])
         _check_outside_data(system, own_tasks, outside, related, bool(words))
-    word_lists = {task.name: WordList.of(task, words, encoding) for task in found} if words else {}
+    word_lists = {task.name: OutsideWords.of(task, words, encoding) for task in found} if words else {}
     sizes = _sizes(found, train_sizes, needs_dev=len(points) > 1)
     runs = [
         Run(

@@ -29,7 +29,7 @@ from reinflect.evaluation.scores import PairScores, Scores
 from reinflect.evaluation.scoring import SCORER_VERSION, evaluate, mistakes
 from reinflect.experiments import folders, results
 from reinflect.experiments.names import safe_part, system_folder
-from reinflect.experiments.outside import Outside, WordList, with_outside, with_relatives, with_words
+from reinflect.experiments.outside import Outside, OutsideWords, with_outside, with_relatives, with_words
 from reinflect.experiments.results import Result, Seconds, SourceFile, digest
 from reinflect.formats.writing import tab_line, write_rows
 from reinflect.system import (
@@ -69,7 +69,7 @@ class Run:
     train_size: int | None = None
     also: tuple[Outside, ...] = ()
     related: bool = False
-    words: WordList | None = None
+    words: OutsideWords | None = None
     label: str = ""  # from `--name`
     force: bool = False  # train again even if the result is current
 

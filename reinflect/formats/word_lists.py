@@ -17,6 +17,8 @@ _BETWEEN = r'"?(?: *[\t,;] *| +)"?'
 _COUNT_LAST = regex.compile(rf'"?(?P<word>[^\t]{{1,{MAX_LENGTH}}}?){_BETWEEN}{_COUNT}"?[\s,;]*')
 _COUNT_FIRST = regex.compile(rf'"?{_COUNT}{_BETWEEN}(?P<word>[^\s",;]+)"?[\s,;]*')  # as `uniq -c` writes
 _MORE_COLUMNS = regex.compile(rf'"?(?P<word>[^\s",;]+)"?[\t,;]"?{_COUNT}"?(?:[\t,;].*)?')
+_GROUPING = regex.compile(r"[,\p{Zs}]")
+_GROUPING_OR_POINT = regex.compile(r"[,.\p{Zs}](?=\d{3}\b)")
 _WORD = regex.compile(r"[\p{L}\p{M}][\p{L}\p{M}\p{N}]*(?:[-'’·=\u200c\u200d][\p{L}\p{M}\p{N}]+)*")
 _LONE_WORD = regex.compile(r"[\p{L}\p{M}\p{N}'’·=\u200c\u200d-]+")
 
@@ -52,8 +54,8 @@ def read_word_list(path: str | Path, encoding: str = "utf-8") -> dict[str, float
 
 def _number(text: str, has_fractions: bool) -> float:
     if has_fractions and text.count(".") == 1:
-        return float(regex.sub(r"[,\p{Zs}]", "", text))
-    return float(regex.sub(r"[,.\p{Zs}](?=\d{3}\b)", "", text))
+        return float(_GROUPING.sub("", text))
+    return float(_GROUPING_OR_POINT.sub("", text))
 
 
 def _counted_shape(head: list[str]) -> regex.Pattern[str] | None:

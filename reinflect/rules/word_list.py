@@ -45,10 +45,10 @@ class WordList:
 
     def clues(self, lemma: str, forms: Sequence[str]) -> list[ListClues]:
         """A form of several words is judged by its rarest, beside the lemma's word that begins most like it."""
-        found = []
+        bases, found = self._words(lemma), []
         for form in forms:
             word = min(self._words(form), key=lambda word: (self._counts.get(word, 0), -len(word)))
-            base = max(self._words(lemma), key=lambda base: shared_start(base, word))
+            base = max(bases, key=lambda base: shared_start(base, word))
             found.append(self._clues(base, word))
         return found
 

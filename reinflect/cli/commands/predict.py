@@ -4,9 +4,8 @@ from typing import Annotated
 
 import typer
 
-from reinflect.cli.common import Encoding, Force, LemmaColumn
+from reinflect.cli.common import Encoding, Force, LemmaColumn, check_standard_input
 from reinflect.cli.model_options import Language, ModelArgument, Overrides, SystemOption, Words, coded
-from reinflect.core.errors import ReinflectError
 
 MAX_NBEST = 100
 
@@ -39,8 +38,7 @@ def predict(
     from reinflect.formats.reading import read
 
     code, file = coded(file)
-    if [file, known, words, overrides].count("-") > 1:
-        raise ReinflectError("Standard input can be read only once.")
+    check_standard_input([file, known, words, overrides])
     if output:
         refuse_overwrite(output, [file, known, words, overrides, locate(model)])
     evidence = read(known, encoding, attested=True, lemma_column=lemma_column) if known else []

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from reinflect.cli.common import AsJson, Encoding, LemmaColumn
+from reinflect.cli.common import AsJson, Encoding, LemmaColumn, check_standard_input
 from reinflect.cli.model_options import Language, ModelArgument, SystemOption, print_json
 from reinflect.core.errors import ReinflectError
 
@@ -34,8 +34,7 @@ def score(
     from reinflect.formats.text import file_name
     from reinflect.formats.writing import tab_line
 
-    if file == known == "-":
-        raise ReinflectError("Standard input can be read only once.")
+    check_standard_input([file, known])
     rows = read(file, encoding, lemma_column=lemma_column)
     if not any(row.form for row in rows):
         raise ReinflectError(f"{file_name(file)} has no forms to score. `reinflect predict` fills them in.")

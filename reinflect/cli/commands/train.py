@@ -6,7 +6,16 @@ from typing import Annotated
 
 import typer
 
-from reinflect.cli.common import EffortOption, Encoding, Force, LemmaColumn, Settings, pairs, progress_bars
+from reinflect.cli.common import (
+    EffortOption,
+    Encoding,
+    Force,
+    LemmaColumn,
+    Settings,
+    check_standard_input,
+    pairs,
+    progress_bars,
+)
 from reinflect.cli.model_options import Words, coded
 from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import Row
@@ -62,8 +71,7 @@ def train(
 
     groups = [files, dev or [], dev_known or [], also or []]
     sources = [coded(argument)[1] for group in groups for argument in group]
-    if [*sources, words].count("-") > 1:
-        raise ReinflectError("Standard input can be read only once.")
+    check_standard_input([*sources, words])
     if language and not related:
         raise ReinflectError("--language is for --related. To name the languages of a model, write CODE=FILE.")
     refuse_overwrite(output, [*sources, words, locate(start) if start else None])

@@ -12,7 +12,7 @@ from reinflect.neural.decoding import clues
 from reinflect.neural.decoding.calibration import SUREST, Calibration
 from reinflect.neural.decoding.candidates import BEAM, Beams, Proposer
 from reinflect.neural.decoding.member import Member, Scored
-from reinflect.neural.inputs.known_forms import Attested, Known, known_cells, table_of
+from reinflect.neural.inputs.known_forms import Attested, Known, known_cells, places_in, table_of
 from reinflect.neural.inputs.vocabulary import Vocabulary
 from reinflect.rules.coherence import Slot
 from reinflect.rules.word_list import WordList
@@ -111,10 +111,8 @@ def _chosen_by_table(
 ) -> dict[int, Sequence[Guess]]:
     """The unsure rows' guesses, once each table is made coherent. Its sure rows keep the first member's form."""
     tables: dict[tuple[str, str], dict[Slot, int]] = {table_of(rows[number]): {} for number in ranked}
-    lemmas = {lemma for lemma, _ in tables}
-    for number, row in enumerate(rows):
-        if row.lemma in lemmas and table_of(row) in tables:
-            tables[table_of(row)][features(row.tags)] = number
+    for number in places_in(tables, rows):
+        tables[table_of(rows[number])][features(rows[number].tags)] = number
     chosen = dict(ranked)
     for (lemma, _), numbers in tables.items():
         if len(numbers) > 1:

@@ -13,7 +13,7 @@ from reinflect.neural.architectures.config import Config
 from reinflect.neural.decoding import chunks
 from reinflect.neural.decoding.chunks import Chunk, Kernel
 from reinflect.neural.inputs.examples import Examples
-from reinflect.neural.inputs.known_forms import Known, Tables, table_of
+from reinflect.neural.inputs.known_forms import Known, Tables, places_in, table_of
 from reinflect.neural.inputs.shapes import RUNGS, Batch, Weights
 from reinflect.neural.inputs.vocabulary import FIRST_LETTER, UNKNOWN, UNSEEN, Vocabulary
 
@@ -95,10 +95,9 @@ class _Inputs:
         self.examples = Examples(rows, member.vocabulary, member.config, member.mirrored)
         self.tables, self.numbers = None, np.full(len(rows), -1)
         if member.config.evidence:
-            lemmas = {lemma for lemma, _ in known}
-            places = [place for place, row in enumerate(rows) if row.lemma in lemmas]
+            places = places_in(known, rows)
             wanted = dict.fromkeys(table_of(rows[place]) for place in places)
-            forms = [form for table in wanted for form in known.get(table, ())]
+            forms = [form for table in wanted for form in known[table]]
             self.tables = Tables(Examples(forms or [_NOTHING], member.vocabulary, member.config, member.mirrored))
             if forms:
                 self.numbers[places] = self.tables.find([rows[place] for place in places])

@@ -1,7 +1,7 @@
 """A lemma's other forms: finding them, and choosing those that an item gets to see."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -29,6 +29,12 @@ Known = Mapping[tuple[str, str], Sequence[Row]]
 def table_of(row: Row) -> tuple[str, str]:
     """What the rows that are evidence for each other have in common."""
     return row.lemma, language(row.tags)
+
+
+def places_in(tables: Collection[tuple[str, str]], rows: Sequence[Row]) -> list[int]:
+    """The places of the rows that belong to these tables. Most rows are ruled out by their lemma, which is faster."""
+    lemmas = {lemma for lemma, _ in tables}
+    return [place for place, row in enumerate(rows) if row.lemma in lemmas and table_of(row) in tables]
 
 
 def known_cells(known: Known) -> dict[tuple[str, frozenset[str]], list[str]]:
