@@ -18,6 +18,7 @@ from reinflect.completion.tables import Guesses, Place, Slot, Table, filled, for
 from reinflect.completion.votes import Shares, Votes
 from reinflect.core.evidence import is_label
 from reinflect.neural.decoding.ranker import ClueTable, Ranker
+from reinflect.rules.likeness import runs_of_three
 from reinflect.system import Guess
 
 Candidates = dict[Place, tuple[list[str], ClueTable]]
@@ -102,7 +103,7 @@ class Review:
         words = (
             form for table in tables for slot, forms in table.given.items() if not is_label(slot) for form in forms
         )
-        self._seen_runs = {run for word in words for run in _runs(word)}
+        self._seen_runs = {run for word in words for run in runs_of_three(word)}
         links = [self._votes.link(table.base, slot) for table in tables for slot in form_slots(table.given)]
         self._irregular = math.log(1.02 - fmean(link.accuracy for link in links))
         self._surprise, self._syncretic = cache(self._surprise_of), cache(self._ever_same)
@@ -152,7 +153,7 @@ class Review:
                 unheard_of=1 / (1 + alike),
                 kin=kin,
                 log_kin=math.log(kin + 0.02),
-                unseen_runs=sum(run not in self._seen_runs for run in _runs(form)),
+                unseen_runs=sum(run not in self._seen_runs for run in runs_of_three(form)),
                 repeats_guess=repeats.get(form, 0),
             )
             lines.append(clues)
@@ -184,8 +185,3 @@ class Review:
 
     def _ever_same(self, slot: Slot, other: Slot) -> bool:
         return any(slot in table.given and table.given[slot] == table.given.get(other) for table in self._tables)
-
-
-def _runs(word: str) -> list[str]:
-    padded = f"\n{word}\n"
-    return [padded[start : start + 3] for start in range(len(word))]

@@ -19,6 +19,7 @@ from reinflect.neural.decoding.ensemble import Ensemble
 from reinflect.neural.decoding.hyphenator import HyphenationEnsemble
 from reinflect.neural.decoding.member import Member
 from reinflect.neural.inputs.vocabulary import Vocabulary
+from reinflect.rules.settled import SettledEndings
 from reinflect.rules.word_list import WordList
 from reinflect.system import DEFAULT_SYSTEM
 
@@ -43,6 +44,7 @@ def write(path: Path, contents: Contents) -> None:
     if inflector:
         parts["inflector"] = _described("inflector", inflector.members, tensors)
         parts["inflector"] |= {"growth": inflector.growth, "calibration": asdict(inflector.calibration)}
+        parts["settled"] = inflector.settled.affixes
         parts["words"] = dict(inflector.words.counts) if inflector.words else {}
     if hyphenator:
         parts["hyphenator"] = _described("hyphenator", hyphenator.members, tensors) | {"sure": hyphenator.sure}
@@ -86,7 +88,8 @@ def read(path: Path, adopt: Callable[[Member], Member]) -> Contents:
             members = _members("inflector", parts, tensors, "transducer")
             members = [member if member.config.architecture in BUILT_IN else adopt(member) for member in members]
             words = WordList(parts["words"]) if parts.get("words") else None
-            inflector = Ensemble(members, described["growth"], Calibration(**described["calibration"]), words)
+            settled = SettledEndings(parts.get("settled", {}))
+            inflector = Ensemble(members, described["growth"], Calibration(**described["calibration"]), words, settled)
         if described := parts.get("hyphenator"):
             first_pass = _members(_FIRST_PASS, parts, tensors, "hyphenation")[0] if _FIRST_PASS in parts else None
             sure = described.get("sure") or parts.get(_FIRST_PASS, {}).get("sure", HyphenationEnsemble.sure)

@@ -1,6 +1,7 @@
 """Aligning a lemma with its form, as the CoNLL-SIGMORPHON 2017 baseline does (Cotterell et al. 2017)."""
 
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import takewhile
 from operator import eq
@@ -23,6 +24,12 @@ class Change(NamedTuple):
 def shared_start(first: str, second: str) -> int:
     """The length of the common prefix."""
     return sum(takewhile(bool, map(eq, first, second)))
+
+
+def longest_start(ordered: Sequence[str], word: str) -> int:
+    """The most first letters that the word shares with any of these, which are sorted."""
+    place = bisect_left(ordered, word)
+    return max(shared_start(word, other) for other in ordered[max(place - 1, 0) : place + 1])
 
 
 def change(lemma: str, form: str) -> Change:

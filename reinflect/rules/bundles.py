@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from reinflect.core.rows import Row
 from reinflect.core.tags import features
 from reinflect.rules.alignment import shared_start
+from reinflect.rules.analogy import change_of
 
 Slot = frozenset[str]
 
@@ -50,7 +51,7 @@ class Bundles:
 
 
 def fourth_terms(first: str, second: str, third: str) -> list[str]:
-    """The words that are to `third` as `second` is to `first`, by a change at either end."""
+    """The words that are to `third` as `second` is to `first`, by a change at either end or, failing that, at both."""
     found = []
     for order in (1, -1):
         for changed, other in ((second, third), (third, second)):
@@ -58,4 +59,8 @@ def fourth_terms(first: str, second: str, third: str) -> list[str]:
             kept = shared_start(old, new)
             if word.endswith(old[kept:]):
                 found.append((word.removesuffix(old[kept:]) + new[kept:])[::order])
+    for changed, other in () if found else ((second, third), (third, second)):
+        old, new, old_end, new_end = change_of(first, changed)
+        if other.startswith(old) and other.endswith(old_end) and len(old) + len(old_end) < len(other):
+            found.append(new + other.removeprefix(old).removesuffix(old_end) + new_end)
     return list(dict.fromkeys(filter(None, found)))

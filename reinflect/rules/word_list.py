@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from reinflect.rules.alignment import shared_start
+from reinflect.rules.alignment import longest_start, shared_start
 
 _RARE_MARK = 1e-4  # a mark that is a smaller share of the list's letters is one that its spelling leaves out
 _RHYMES = 60  # on either side of a lemma, in the order of the words' endings
@@ -53,7 +53,7 @@ class WordList:
         return found
 
     def _clues(self, lemma: str, word: str) -> ListClues:
-        kept, start = shared_start(lemma, word), _longest_start(self._by_start, word)
+        kept, start = shared_start(lemma, word), longest_start(self._by_start, word)
         clues = ListClues(
             has_list=1,
             missing=0 if word in self._counts else self._commonness(lemma),
@@ -66,7 +66,7 @@ class WordList:
             commonness=self._commonness(word),
             commoner=max(self._commonness(word) - self._commonness(lemma), 0),
             rhymes=math.log(self._share_of_rhymes(lemma, len(lemma) - kept, word[kept:]) + 0.005),
-            listed_end=min(_longest_start(self._by_end, word[::-1]), _CONTEXT + 2) / 3,
+            listed_end=min(longest_start(self._by_end, word[::-1]), _CONTEXT + 2) / 3,
             stem_listed=start > kept,
             stem_missing=start <= kept < len(lemma) - 1,
         )
@@ -122,9 +122,3 @@ class WordList:
 
 def _decomposed(text: str) -> str:
     return unicodedata.normalize("NFD", text.casefold())
-
-
-def _longest_start(ordered: Sequence[str], word: str) -> int:
-    """The most first letters that the word shares with any of these."""
-    place = bisect_left(ordered, word)
-    return max(shared_start(word, other) for other in ordered[max(place - 1, 0) : place + 1])

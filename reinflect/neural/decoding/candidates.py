@@ -10,23 +10,21 @@ from typing import NamedTuple
 import numpy as np
 
 from reinflect.core.rows import MAX_LENGTH, Row
-from reinflect.core.tags import features
 from reinflect.neural.decoding import clues
 from reinflect.neural.decoding.member import Member, Scored
+from reinflect.neural.decoding.proportions import FromBundles, FromKnown, Proportions, Votes
 from reinflect.neural.decoding.ranker import ClueTable
-from reinflect.neural.inputs.known_forms import Attested, Known, known_cells, table_of
-from reinflect.rules.bundles import fourth_terms
+from reinflect.neural.inputs.known_forms import Attested, Known, table_of
+from reinflect.rules.likeness import LikenessClues
 from reinflect.rules.word_list import WordList
 
 BEAM = 4
 _BEAM_FOR_LIST = 8  # a word list can pick out a form that the members think unlikely
 _PROPOSERS = 4  # members whose beams are searched; all members score
-_BUNDLE_VOTERS = 2  # members that inflect the seen bundles from which a new one follows
 _LEADING = 2  # candidates from each analogy
 _LEAST_CHANCE, _LEAST_VOTE = 0.02, 0.04  # a form that gets less from every proposer does not win, so it is not scored
 
 Beams = Sequence[list[Scored]]
-Votes = Mapping[str, float]
 
 
 class Candidates(NamedTuple):
@@ -45,6 +43,8 @@ class _Analogies(NamedTuple):
     known: Votes
     repeats: Votes
     bundles: Votes
+    corrected: Votes
+    confirmed: Votes
 
 
 @dataclass
@@ -73,73 +73,68 @@ class Proposer:
         bundles = self.training.bundles
         novelty = {tags: (bundles.is_new(tags), bundles.has_new_feature(tags)) for tags in {row.tags for row in rows}}
         new_rows = {row for row in rows if self.thorough and novelty[row.tags][0]}
-        neighbours = self._neighbours([row for row in rows if row in new_rows])
+        proportions = Proportions(self.members, self.growth, self.known)
+        from_bundles = proportions.from_bundles(list(new_rows), bundles)
+        from_known = proportions.from_known(rows) if self.thorough else {}
 
         pairs: list[Row] = []
         of_forms, of_list, bounds, unlikely = [], [], [0], []
         for row, *own_beams in zip(rows, *beams, strict=True):
-            triples = neighbours.get(row, ())
-            analogies = self._analogies(row, triples)
+            bundle_votes, other_slots = from_bundles.get(row, FromBundles())
+            analogies = self._analogies(row, bundle_votes, from_known.get(row, FromKnown()))
             always = [row.lemma] if row in new_rows else []
             if self.words:
                 always += [form for beam in own_beams for form, _ in beam if form in self.words]
             forms, others = _worth_scoring(own_beams, analogies, always)
             if self.words:
                 of_list += self.words.clues(row.lemma, forms)
-            other_slots = {form for triple in triples for form, _ in triple}
-            of_forms += [self._form_clues(row, form, analogies, other_slots) for form in forms]
+            for form, likeness in zip(forms, self._likeness(row, forms), strict=True):
+                of_forms.append((*self._form_clues(row, form, analogies, other_slots), *likeness))
             pairs += [Row(row.lemma, form, row.tags) for form in forms]
             bounds.append(len(pairs))
             unlikely.append(others)
         scores = np.stack([self._scores(number, pairs, rows, beams) for number in range(len(self.members))])
-        is_new = np.array([novelty[row.tags] for row in rows])
-        tables = clues.tables(pairs, np.diff(bounds), clues.of_members(self.members, scores), of_forms, of_list, is_new)
+        situations = [clues.Situation(*novelty[row.tags], table_of(row) in self.known) for row in rows]
+        by_members = clues.of_members(self.members, scores)
+        tables = clues.tables(pairs, np.diff(bounds), by_members, of_forms, of_list, situations)
         return [
             Candidates([pair.form for pair in pairs[start:end]], table, others)
             for (start, end), table, others in zip(pairwise(bounds), tables, unlikely, strict=True)
         ]
 
-    def _neighbours(self, rows: Sequence[Row]) -> dict[Row, list[list[Scored]]]:
-        """For rows of new bundles: the lemma's three forms in each triple of seen bundles, by each voter."""
-        triples = {row: self.training.bundles.triples(row.tags) for row in rows}
-        needed = dict.fromkeys(Row(row.lemma, "", tags) for row in rows for triple in triples[row] for tags in triple)
-        if not needed:
-            return {}
-        cells = known_cells(self.known)
-        attested = {row: (forms[0], 0.0) for row in needed if (forms := cells.get((row.lemma, features(row.tags))))}
-        asked = [row for row in needed if row not in attested]
-        neighbours: dict[Row, list[list[Scored]]] = defaultdict(list)
-        for member in self.members[:_BUNDLE_VOTERS]:
-            beams = member.search(asked, self.known, 1, self.growth) if asked else []
-            made = attested | {row: beam[0] for row, beam in zip(asked, beams, strict=True)}
-            for row in rows:
-                neighbours[row] += [[made[Row(row.lemma, "", tags)] for tags in triple] for triple in triples[row]]
-        return neighbours
-
-    def _analogies(self, row: Row, triples: Sequence[Sequence[Scored]]) -> _Analogies:
+    def _analogies(self, row: Row, bundles: Votes, from_known: FromKnown) -> _Analogies:
         analogy = self.training.analogy
         return _Analogies(
             ending=analogy.forms(row),
             beginning=analogy.forms(row, mirrored=True),
             known=analogy.forms_from(row, self.known.get(table_of(row), ())),
             repeats=self.training.reduplications(row.tags).forms(row.lemma) if self.thorough else {},
-            bundles=_votes_of_triples(triples),
+            bundles=bundles,
+            corrected=from_known.corrected,
+            confirmed=from_known.confirmed,
         )
 
+    def _likeness(self, row: Row, forms: Sequence[str]) -> list[LikenessClues]:
+        if not self.thorough:
+            return [LikenessClues()] * len(forms)
+        return self.training.likeness.clues(row, forms, self.known.get(table_of(row), ()))
+
     def _form_clues(self, row: Row, form: str, analogies: _Analogies, other_slots: Collection[str]) -> clues.FormClues:
-        ending, beginning, known, repeats, bundles = [votes.get(form, 0) for votes in analogies]
+        ending, beginning, known, repeats, bundles, corrected, confirmed = [votes.get(form, 0) for votes in analogies]
         return clues.FormClues(
             ending,
             beginning,
             known,
             bool(ending or beginning or known),
             *self.training.analogy.precedent(row, form),
-            self.training.odd_runs(row.lemma, form) if self.thorough else 0,
             repeats,
             repeats**4,
             bundles,
             bundles > 0,
             form in other_slots,
+            corrected,
+            confirmed,
+            corrected > 0,
         )
 
     def _scores(self, number: int, pairs: list[Row], rows: Sequence[Row], beams: Sequence[Beams]) -> np.ndarray:
@@ -149,18 +144,6 @@ class Proposer:
         if missing := [pair for pair in pairs if pair not in found]:
             found.update(zip(missing, self.members[number].score(missing, self.known).tolist(), strict=True))
         return np.array([found[pair] for pair in pairs])
-
-
-def _votes_of_triples(triples: Sequence[Sequence[Scored]]) -> Votes:
-    """A triple's vote is as sure as its three forms are. The shares sum to less than 1, the more so when few vote."""
-    votes: dict[str, float] = defaultdict(float)
-    for triple in triples:
-        forms, scores = zip(*triple, strict=True)
-        solutions = fourth_terms(*forms)
-        for form in solutions:
-            votes[form] += math.exp(sum(scores) / 3) / len(solutions)
-    total = sum(votes.values()) + 1
-    return {form: vote / total for form, vote in votes.items()}
 
 
 def _worth_scoring(beams: Beams, analogies: _Analogies, always: Sequence[str]) -> tuple[list[str], dict[str, float]]:

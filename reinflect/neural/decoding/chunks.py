@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 FEW = 400  # rows that go in small batches
 MANY = 3000  # rows that repay a program of their own, and its thorough compilation
-_LOADING = 4000  # short rows of decoding that one more rung must save
+_LOADING = 2000  # short rows of decoding that one more rung must save
 
 
 class Kernel(NamedTuple):

@@ -9,6 +9,7 @@ import numpy as np
 from reinflect.core.rows import Row
 from reinflect.neural.decoding.member import Member
 from reinflect.neural.decoding.ranker import ClueTable, Ranker
+from reinflect.rules.likeness import LikenessClues
 from reinflect.rules.word_list import ListClues
 
 
@@ -22,12 +23,14 @@ class FormClues(NamedTuple):
     own_affix: float = -0.1  # these three are `Analogy.precedent`
     other_affix: float = -0.6
     borrowed_affix: float = -0.8
-    odd_runs: float = 0  # how many of its runs of three letters neither the lemma nor any training word has
     repeats: float = 1  # the vote of the templates that repeat a stretch of the lemma
     always_repeats: float = 14  # the same to the fourth power: a network's doubt of such a form then says nothing
     bundles: float = 1.5  # for a new bundle: the vote by analogy between bundles
     any_bundles: float = 1.4  # whether it got any
     other_slot: float = -0.75  # whether it is the form of one of those bundles
+    corrected: float = 2.55  # these two are `FromKnown`
+    confirmed: float = 2
+    any_corrected: float = 0.75
 
 
 _OF_MEMBERS = {
@@ -37,10 +40,26 @@ _OF_MEMBERS = {
     "certainty": 0.35,  # of that mean
     "helped": 0,  # how much higher the members that learnt from other languages score it than those that did not
 }
-_SHARED = {**_OF_MEMBERS, **FormClues()._asdict(), "unchanged": 0, "length": 0, "other": -1.2}  # "none of these"
-# What is added to a weight where training lacked the item's bundle, and where it lacked one of its features.
+_OF_LIKENESS = LikenessClues(odd_runs=0, odd_in_slot=0, seen_stem=0.2, seen_end=0.15, rhyme=0.2)
+_OF_FORMS = FormClues()._asdict() | _OF_LIKENESS._asdict()
+_SHARED = {**_OF_MEMBERS, **_OF_FORMS, "unchanged": 0, "length": 0, "other": -0.8}  # the last is "none of these"
+
+
+class Situation(NamedTuple):
+    """What sets an item apart. In each situation, every clue has a further weight that is added to its own."""
+
+    new_bundle: bool  # training lacked its bundle
+    new_feature: bool
+    known_forms: bool  # its lemma has some
+
+
 _NEW_BUNDLE = {"rightward": -0.13, "certainty": -0.08, "odd_runs": -0.2, "unchanged": 1, "length": 0.15, "other": 1.8}
-_NEW_FEATURE = {"unchanged": 1, "other": 1}
+_NEW_FEATURE = {"unchanged": 1.0, "other": 1.0}
+_KNOWN_FORMS = {  # what follows from the lemma alone then counts for less
+    **{"rightward": -0.17, "leftward": -0.05, "mixture": -0.12, "ending": -1.55, "rhyme": -1.35, "own_affix": -1.05},
+    **{"analogous": 2.2, "odd_runs": -0.2, "odd_in_slot": -0.9, "unchanged": -0.3, "other": 1.55},
+}
+_ADDED = {"new_bundle": _NEW_BUNDLE, "new_feature": _NEW_FEATURE, "known_forms": _KNOWN_FORMS}
 _OF_LIST = ListClues(
     has_list=-1.6,
     is_lemma=2.1,
@@ -54,23 +73,23 @@ _OF_LIST = ListClues(
     stem_listed=0.75,
     stem_missing=-0.7,
 )._asdict()
-DEFAULT = Ranker(
-    _SHARED
-    | {f"new_bundle.{clue}": _NEW_BUNDLE.get(clue, 0) for clue in _SHARED}
-    | {f"new_feature.{clue}": _NEW_FEATURE.get(clue, 0) for clue in _SHARED}
-    | _OF_LIST
-)
-PULL = {clue: 0.2 if clue.endswith("other") else 2.0 for clue in DEFAULT.weights} | {"new_feature.unchanged": 0.2}
+_IN_SITUATIONS = {f"{name}.{clue}": _ADDED[name].get(clue, 0) for name in Situation._fields for clue in _SHARED}
+DEFAULT = Ranker(_SHARED | _IN_SITUATIONS | _OF_LIST)
+PULL = {
+    **{clue: 10.0 if clue.startswith("known_forms.") else 2.0 for clue in DEFAULT.weights},
+    **{clue: 0.2 for clue in DEFAULT.weights if clue.endswith("other") or clue == "new_feature.unchanged"},
+}
 """How firmly a fit is held to the default weights, which matters with few dev rows."""
 
-NEEDS_FORMS = np.array([clue not in _SHARED or clue in FormClues._fields for clue in DEFAULT.weights])
-_OF_FORMAT_2 = (*_OF_MEMBERS, *FormClues._fields[:7], "unchanged", "length", "other")
+_WITHOUT_FORMS = _SHARED.keys() - _OF_FORMS | {"corrected", "confirmed", "any_corrected"}
+NEEDS_FORMS = np.array([clue.removeprefix("known_forms.") not in _WITHOUT_FORMS for clue in DEFAULT.weights])
+_OF_FORMAT_2 = {clue: _SHARED[clue] for clue in (*_OF_MEMBERS, *FormClues._fields[:7])} | {"other": -1.2}
 _FLOOR = -30.0  # a log-probability counts for a tenth below this
 
 
 def ranker(weights: Mapping[str, float]) -> Ranker:
     """The ranker with a model's stored weights. Before format 3, a model without dev rows stored none."""
-    weights = weights or {clue: _SHARED[clue] for clue in _OF_FORMAT_2}
+    weights = weights or _OF_FORMAT_2
     return Ranker({**dict.fromkeys(DEFAULT.weights, 0), **_OF_LIST, **weights})
 
 
@@ -98,13 +117,14 @@ def tables(
     candidates: Sequence[Row],
     sizes: np.ndarray,
     by_members: np.ndarray,
-    of_forms: Sequence[FormClues],
+    of_forms: Sequence[tuple[float, ...]],
     of_list: Sequence[ListClues],
-    novelty: np.ndarray,
+    situations: Sequence[Situation],
 ) -> list[ClueTable]:
     """A table for each item, which has `sizes` of the candidates.
 
-    `of_list` is empty without a word list. `novelty` says if an item's bundle is new, and if a feature is.
+    `of_forms` are each one's `FormClues`, followed by its `LikenessClues`.
+    `of_list` is empty without a word list.
     """
     lengths, unchanged = np.array([(len(form), form == lemma) for lemma, form, _ in candidates]).T
     item, ends = np.repeat(np.arange(len(sizes)), sizes), (sizes + 1).cumsum()
@@ -117,6 +137,6 @@ def tables(
     shared[ends - 1, -1] = 1
     if of_list:
         listed[own_lines] = of_list
-    new_bundle, new_feature = np.repeat(novelty, sizes + 1, 0).T[..., None]
-    lines = np.hstack([shared, shared * new_bundle, shared * new_feature, listed])
+    holding = np.repeat(situations, sizes + 1, 0).T[..., None]
+    lines = np.hstack([shared, *(shared * holding), listed])
     return [lines[start:end] for start, end in pairwise([0, *ends.tolist()])]

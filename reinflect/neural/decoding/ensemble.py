@@ -15,8 +15,11 @@ from reinflect.neural.decoding.member import Member, Scored
 from reinflect.neural.inputs.known_forms import Attested, Known, known_cells, places_in, table_of
 from reinflect.neural.inputs.vocabulary import Vocabulary
 from reinflect.rules.coherence import Slot
+from reinflect.rules.settled import SettledEndings
 from reinflect.rules.word_list import WordList
 from reinflect.system import Guess
+
+_SETTLED_SCORE = math.log((1 + SUREST) / 2)  # above every threshold
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class Ensemble:
     growth: int  # a form is at most this many letters longer than its lemma
     calibration: Calibration = field(default_factory=Calibration)
     words: WordList | None = None
+    settled: SettledEndings = field(default_factory=SettledEndings)
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -52,11 +56,23 @@ class Ensemble:
             answers[number] = guesses
         return [answers[number] for number in numbers]
 
+    def first_pass(self, rows: Sequence[Row], known: Known, width: int) -> list[list[Scored]]:
+        """The first member's beams. Where a lemma's ending settles the form, it is asked only for other guesses."""
+        settled = {} if self.words else self.settled.forms(rows)
+        for place in places_in(known, rows):
+            settled.pop(place, None)
+        asked = [place for place in range(len(rows)) if width > 1 or place not in settled]
+        found = self.members[0].search([rows[place] for place in asked], known, width, self.growth) if asked else []
+        beams = dict(zip(asked, found, strict=True))
+        for place, form in settled.items():
+            beams[place] = [(form, _SETTLED_SCORE), *(other for other in beams.get(place, ()) if other[0] != form)]
+        return [beams[place] for place in range(len(rows))]
+
     def _generate(
         self, rows: Sequence[Row], known: Known, training: Attested, given: Attested, nbest: int
     ) -> list[list[Guess]]:
         first = self.members[0]
-        beams = first.search(rows, known, 1 if nbest == 1 else max(BEAM, nbest), self.growth)
+        beams = self.first_pass(rows, known, 1 if nbest == 1 else max(BEAM, nbest))
         scores = np.array([beam[0][1] for beam in beams])
         chances = self.calibration.confidence(scores).tolist()
         answers = [self._alone(beam, chance, nbest) for beam, chance in zip(beams, chances, strict=True)]
@@ -70,7 +86,7 @@ class Ensemble:
         unsure = np.flatnonzero(doubted).tolist()
         if not unsure:
             return answers
-        searched = [beams[number] for number in unsure] if nbest > 1 else None
+        searched = [beams[number] for number in unsure] if nbest > 1 and not self.settled.affixes else None
         found = proposer.candidates([rows[number] for number in unsure], searched)
         probabilities = clues.ranker(weights).probabilities([own.clues for own in found])
         ranked: dict[int, Sequence[Guess]] = {

@@ -13,6 +13,7 @@ from reinflect.neural.inputs.vocabulary import Vocabulary
 from reinflect.rules.analogy import Analogy
 from reinflect.rules.bundles import Bundles
 from reinflect.rules.coherence import Coherence
+from reinflect.rules.likeness import Likeness
 from reinflect.rules.reduplication import Reduplications
 
 _MOST_CONSIDERED = 256  # forms of one table; a larger table is sampled
@@ -44,12 +45,6 @@ def known_cells(known: Known) -> dict[tuple[str, frozenset[str]], list[str]]:
         for lemma, form, tags in table:
             cells[lemma, features(tags)].append(form)
     return dict(cells)
-
-
-def _runs_of_three(word: str) -> set[str]:
-    """A word's edges count as letters."""
-    padded = f"\n{word}\n"
-    return {padded[start : start + 3] for start in range(len(word))}
 
 
 class Attested:
@@ -86,21 +81,16 @@ class Attested:
     def coherence(self) -> Coherence:
         return Coherence(self.tables.values())
 
+    @cached_property
+    def likeness(self) -> Likeness:
+        return Likeness(self.analogy.rows)
+
     def reduplications(self, tags: str) -> Reduplications:
         slot = features(tags)
         if slot not in self._reduplications:
             rows = self.analogy.rows.get(slot, [])
             self._reduplications[slot] = Reduplications([row[:2] for row in rows[:: 1 + len(rows) // _MOST_TEMPLATED]])
         return self._reduplications[slot]
-
-    @cached_property
-    def _runs(self) -> set[str]:
-        return _runs_of_three("\n".join({word for row in self._spelled for word in row[:2]}))
-
-    def odd_runs(self, lemma: str, form: str) -> int:
-        """How many runs of three letters the form has that neither its lemma nor any of these words has."""
-        odd = _runs_of_three(form) - self._runs if self.rows else None
-        return len(odd - _runs_of_three(lemma)) if odd else 0
 
     def known(self, rows: Sequence[Row], given: "Attested") -> Known:
         """The forms of the rows' lemmas, where there are any. A given form replaces these ones of its slot."""

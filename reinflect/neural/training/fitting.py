@@ -27,6 +27,7 @@ from reinflect.neural.inputs.vocabulary import FIRST_LETTER, Vocabulary, normal_
 from reinflect.neural.training import loop
 from reinflect.neural.training import recipe as recipes
 from reinflect.neural.training.recipe import Amounts, Needs, Recipe, Stage
+from reinflect.rules.settled import SettledEndings
 from reinflect.rules.word_list import WordList
 from reinflect.system import Dataset, Options
 
@@ -101,6 +102,42 @@ def _trained(
     return trained, {"recipe": asdict(used), **details}
 
 
+def _vocabulary(rows: Sequence[Row], parent: Ensemble | None) -> tuple[Vocabulary, int]:
+    """With how many of its letters, the first ones, a network can write. It can only copy the others."""
+    spelling = normal_form_of(text for row in rows for text in row[:2])
+    vocabulary = replace(parent.vocabulary, spelling=spelling) if parent else Vocabulary(spelling=spelling)
+    rows = vocabulary.spelled(rows)
+    inherited = vocabulary.letters[: parent.members[0].config.outputs - FIRST_LETTER] if parent else ""
+    written = dict.fromkeys([*inherited, *sorted(written_letters(rows))])
+    texts = (text for row in rows for text in row[:2])
+    return vocabulary.grown(written, texts, {row.tags for row in rows}), len(written)
+
+
+def _config(architecture: str, recipe: Recipe, vocabulary: Vocabulary, written: int) -> Config:
+    return Config(
+        architecture,
+        letters=round_up(len(vocabulary.letters) + FIRST_LETTER, 128),
+        hidden=recipe.hidden,
+        embedding=recipe.embedding,
+        outputs=round_up(written + FIRST_LETTER, 32),
+        features=round_up(len(vocabulary.features), 64),
+        evidence=recipe.evidence,
+        layers=recipe.layers,
+        heads=recipe.heads,
+        smoothing=recipe.smoothing,
+    )
+
+
+def _without_copying(config: Config, rows: Sequence[Row], growth: int) -> Config:
+    """A network that does not edit writes every letter, and needs room for the longest bundle and form."""
+    longest_bundle = max(len(features(tags)) for tags in {row.tags for row in rows})
+    return config._replace(
+        outputs=config.letters,
+        bundle=min(round_up(longest_bundle + 1, 4), config.features),
+        growth=round_up(min(growth, MAX_LENGTH), 8),
+    )
+
+
 def fit_inflector(
     architecture: str, needs: Needs, data: Dataset, options: Options, parent: Ensemble | None, stage: Stage
 ) -> tuple[Ensemble, Details]:
@@ -108,38 +145,17 @@ def fit_inflector(
 
     Members that learnt from other languages are joined by as many that did not, and dev decides how much each counts.
     """
-    parents = parent.members if parent else []
-    spelling = normal_form_of(text for row in data.train for text in row[:2])
-    vocabulary = replace(parent.vocabulary, spelling=spelling) if parent else Vocabulary(spelling=spelling)
+    vocabulary, written = _vocabulary(data.train, parent)
     train, dev, given = (vocabulary.spelled(rows) for rows in (data.train, data.dev, data.dev_known))
-    inherited = vocabulary.letters[: parents[0].config.outputs - FIRST_LETTER] if parents else ""
-    written = dict.fromkeys([*inherited, *sorted(written_letters(train))])
-    vocabulary = vocabulary.grown(written, (text for row in train for text in row[:2]), {row.tags for row in train})
     lemmas = len(set(map(table_of, train)))
     if stage == "joint":  # the task's own lemmas, which come last, still need made-up stems
         lemmas = math.isqrt(lemmas * len(set(map(table_of, train[len(data.extra) :]))))
     amounts = Amounts(len(train), lemmas, worth_reading(train, dev, given))
     recipe = recipes.choose("inflection", needs, amounts, options.effort, options.settings, stage)
     growth = max(0, *(len(row.form) - len(row.lemma) for row in train)) + _SLACK
-    config = Config(
-        architecture,
-        letters=round_up(len(vocabulary.letters) + FIRST_LETTER, 128),
-        hidden=recipe.hidden,
-        embedding=recipe.embedding,
-        outputs=round_up(len(written) + FIRST_LETTER, 32),
-        features=round_up(len(vocabulary.features), 64),
-        evidence=recipe.evidence,
-        layers=recipe.layers,
-        heads=recipe.heads,
-        smoothing=recipe.smoothing,
-    )
+    config = _config(architecture, recipe, vocabulary, written)
     if not needs.edits:
-        longest_bundle = max(len(features(tags)) for tags in {row.tags for row in train})
-        config = config._replace(
-            outputs=config.letters,
-            bundle=min(round_up(longest_bundle + 1, 4), config.features),
-            growth=round_up(min(growth, MAX_LENGTH), 8),
-        )
+        config = _without_copying(config, train, growth)
 
     answers, attested = _sampled_answers(dev, _DEV_ROWS), Attested(data.train, vocabulary)
     known = attested.known(list(answers), Attested(data.dev_known, vocabulary))
@@ -160,7 +176,7 @@ def fit_inflector(
         lengths = own.source.length, own.target.length
         return _trained(members, arrays, lengths, accuracy if dev else None, recipe, data, options)
 
-    members, details = trained(recipe, options, parents)
+    members, details = trained(recipe, options, parent.members if parent else [])
     if stage == "tuning" and dev and any(language(row.tags) for row in data.extra):
         plain = recipes.choose("inflection", needs, amounts, options.effort, options.settings)
         checkpoint = options.checkpoint and options.checkpoint.with_suffix(".alone")
@@ -169,15 +185,20 @@ def fit_inflector(
         members = [*helped[:2], *unhelped, *helped[2:]]  # the first four propose candidates
     words = WordList(data.words) if data.words else None
     ensemble = Ensemble(members, growth, calibration.untested(len(train)), words)
-    if dev and stage != "joint":
+    if stage == "joint":
+        return ensemble, details
+    ensemble = replace(ensemble, settled=SettledEndings.learnt(train))
+    if dev:
         ensemble = replace(ensemble, calibration=calibrated(ensemble, answers, known, attested))
+    if ensemble.calibration.sure > 1:  # no first pass is trusted
+        ensemble = replace(ensemble, settled=SettledEndings())
     return ensemble, details
 
 
 def calibrated(ensemble: Ensemble, answers: Answers, known: Known, attested: Attested) -> Calibration:
     """Weigh the clues, and find above which probability the first member needs no ensemble."""
     rows, gold, fitted = list(answers), list(answers.values()), ensemble.calibration
-    alone = [beam[0] for beam in ensemble.members[0].search(rows, known, 1, ensemble.growth)]
+    alone = [beam[0] for beam in ensemble.first_pass(rows, known, 1)]
     scores, choosing = np.array([score for _, score in alone]), calibration.enough_to_choose(len(rows))
     proposer = Proposer(ensemble.members, ensemble.growth, attested, known, ensemble.words)
     scores[proposer.never_sure(rows)] = -np.inf

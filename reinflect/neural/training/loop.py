@@ -27,7 +27,8 @@ from reinflect.neural.training.recipe import Recipe
 from reinflect.system import Options
 
 _CHECKS, _MORE_CHECKS = (0.25, 0.5, 0.75, 1.0), (0.1, 0.9)  # when dev is scored, as shares of the training
-_FEW_STEPS = 800  # so few repay neither a thorough compilation nor more checks
+_FEW_STEPS = 800  # of a member, which do not repay more checks
+_SHORT_JOB = 1200  # steps of all members, which do not repay a thorough compilation
 _SECONDS_BETWEEN_SAVES = 20
 _STATE = ("weights", "mean", "variance", "step", "loss")
 
@@ -137,7 +138,7 @@ class _Training:
                 state, shared = BATCHER.update(self.config, len(self.learners), state, block)
                 self.cohort_sizes.append(shared)
             return state
-        short = self.recipe.steps * len(self.learners) <= _FEW_STEPS
+        short = self.recipe.steps * len(self.learners) <= _SHORT_JOB
         for batch in batches:
             state = programs.run("update", self.config, state, batch, short)
         return jax.block_until_ready(state)

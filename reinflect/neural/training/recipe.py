@@ -54,6 +54,7 @@ class Needs(NamedTuple):
     settings: Mapping[str, float] = {}
 
 
+_STEPS_BY_ROWS = {10: 200, 100: 500, 500: 2300, 1300: 2600, 10_000: 7000, 15_000: 7300, 33_000: 10_000, 300_000: 23_000}
 _FEWEST_STEPS = 400  # shortening stops here
 _LIMITS = {
     **{"steps": (1, 10**8), "members": (1, 64), "batch": (1, 4096), "outside": (0, 100), "holdout": (0, 0.5)},
@@ -98,7 +99,7 @@ def _for_hyphenation(rows: int) -> Recipe:
 
 def _for_inflection(amounts: Amounts, effort: Effort) -> Recipe:
     rows = amounts.rows
-    steps = _scaled(rows, {10: 200, 100: 500, 500: 2300, 1300: 2600, 10_000: 7000, 40_000: 8000, 300_000: 18_000})
+    steps = _scaled(rows, _STEPS_BY_ROWS)
     return Recipe(
         steps=int(steps),
         members=2,
