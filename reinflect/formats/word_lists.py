@@ -12,13 +12,14 @@ from reinflect.core.tables import nfc
 from reinflect.formats.text import BOM, file_name, lines
 
 _SAMPLE = 500
-_COUNT = r"(?P<count>\d{1,3}(?:[,.\p{Zs}]\d{3}){1,5}|\d{1,18}(?:\.\d+)?(?:[eE][+-]?\d\d?)?)"
+_GROUPED = regex.compile(r"[1-9]\d{0,2}(?:[,.\p{Zs}]\d{3}){1,5}")
+_DECIMAL_COMMA = r'(?<=[\t;"])\d{1,18},\d+'  # where the comma cannot part two columns
+_COUNT = rf"(?P<count>{_GROUPED.pattern}|{_DECIMAL_COMMA}|\d{{1,18}}(?:\.\d+)?(?:[eE][+-]?\d\d?)?)"
 _BETWEEN = r'"?(?: *[\t,;] *| +)"?'
 _COUNT_LAST = regex.compile(rf'"?(?P<word>[^\t]{{1,{MAX_LENGTH}}}?){_BETWEEN}{_COUNT}"?[\s,;]*')
 _COUNT_FIRST = regex.compile(rf'"?{_COUNT}{_BETWEEN}(?P<word>[^\s",;]+)"?[\s,;]*')  # as `uniq -c` writes
 _MORE_COLUMNS = regex.compile(rf'"?(?P<word>[^\s",;]+)"?[\t,;]"?{_COUNT}"?(?:[\t,;].*)?')
-_GROUPING = regex.compile(r"[,\p{Zs}]")
-_GROUPING_OR_POINT = regex.compile(r"[,.\p{Zs}](?=\d{3}\b)")
+_MARK = regex.compile(r"[,.\p{Zs}]")
 _WORD = regex.compile(r"[\p{L}\p{M}][\p{L}\p{M}\p{N}]*(?:[-'’·=\u200c\u200d][\p{L}\p{M}\p{N}]+)*")
 _LONE_WORD = regex.compile(r"[\p{L}\p{M}\p{N}'’·=\u200c\u200d-]+")
 
@@ -35,12 +36,11 @@ def read_word_list(path: str | Path, encoding: str = "utf-8") -> dict[str, float
     entries = [counted.fullmatch(line) for line in head] if counted else []
     first = next((place for place, entry in enumerate(entries) if entry), 0)
     head[:first] = filter(_LONE_WORD.fullmatch, head[:first])
-    # Beside whole numbers, 1.500 is a thousand and a half.
-    has_fractions = all("." in entry["count"] for entry in entries if entry)
+    decimal_mark = _decimal_mark([entry["count"] for entry in entries if entry])
     counts: defaultdict[str, float] = defaultdict(float)
     for line in chain(head, text):
         if counted and (entry := counted.fullmatch(line)):
-            counts[entry["word"].strip()] += _number(entry["count"], has_fractions)
+            counts[entry["word"].strip()] += _number(entry["count"], decimal_mark)
         elif _LONE_WORD.fullmatch(line):  # an apostrophe at its edge is then a letter, and no quotation mark
             counts[line] += 1
         else:
@@ -52,10 +52,17 @@ def read_word_list(path: str | Path, encoding: str = "utf-8") -> dict[str, float
     return words
 
 
-def _number(text: str, has_fractions: bool) -> float:
-    if has_fractions and text.count(".") == 1:
-        return float(_GROUPING.sub("", text))
-    return float(_GROUPING_OR_POINT.sub("", text))
+def _decimal_mark(counts: list[str]) -> str:
+    """That of a count which can only be a fraction, such as 0.125. Beside whole numbers alone, 1.500 is 1,500."""
+    marks = (mark for count in counts if not _GROUPED.fullmatch(count) for mark in _MARK.findall(count))
+    return next(marks, "." if all("." in count for count in counts) else "")
+
+
+def _number(text: str, decimal_mark: str) -> float:
+    if not _GROUPED.fullmatch(text):
+        return float(text.replace(",", "."))
+    digits = int(_MARK.sub("", text))
+    return digits / 1000 if text[-4] == decimal_mark and text.count(decimal_mark) == 1 else digits
 
 
 def _counted_shape(head: list[str]) -> regex.Pattern[str] | None:

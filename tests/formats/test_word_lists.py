@@ -50,3 +50,15 @@ def test_a_file_without_words_is_refused(words):
 def test_a_counted_list_as_a_spreadsheet_saves_it(tmp_path, text):
     (tmp_path / "words.csv").write_text(text, encoding="utf-8")
     assert read_word_list(tmp_path / "words.csv") == {"casa": 12, "monto": 1500}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "casa\t12\nmonto\t0.125\nperro\t1.500\n",
+        "casa;12\nmonto;0,125\nperro;1,500\n",
+        'casa,12\nmonto,"0,125"\nperro,"1,5"\n',
+    ],
+)
+def test_fractions_beside_whole_counts(words, text):
+    assert words(text) == {"casa": 12, "monto": 0.125, "perro": 1.5}
