@@ -11,8 +11,10 @@ from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import Row
 from reinflect.neural import storage
 from reinflect.neural.decoding.calibration import Calibration
+from reinflect.neural.decoding.member import Member
 from reinflect.neural.system import NeuralSystem
 from reinflect.neural.training import loop as training
+from reinflect.rules.settled import SettledEndings
 from reinflect.system import Dataset, Options
 
 
@@ -178,3 +180,13 @@ def test_a_known_form_decides_a_rare_class_though_dev_has_none(toy):
     for ending in ["esk", "u"]:
         given, wanted = table(toy.test[0].lemma, ending)
         assert best(model, [wanted], [given]) == [wanted.form]
+
+
+def test_a_settled_ending_is_stored_and_answers_without_the_network(model, tmp_path, monkeypatch):
+    trusting = replace(model.inflector, calibration=Calibration(), settled=SettledEndings.learnt(model.known))
+    replace(model, inflector=trusting).save(tmp_path / "model")
+    loaded, row = NeuralSystem.load(tmp_path / "model"), Row("zuzar", "", "NEG;V;2")
+    [[best, *others]] = loaded.predict([row], nbest=3)
+    assert best.form == "no zuze" and len({guess.form for guess in others} - {best.form}) == 2
+    monkeypatch.delattr(Member, "search")
+    assert loaded.predict([row]) == [[best]]

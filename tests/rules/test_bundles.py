@@ -25,6 +25,10 @@ def test_the_fourth_term_of_suffixes_and_of_prefixes(words, fourth):
     assert fourth in fourth_terms(*words)
 
 
+def test_the_fourth_term_of_a_change_at_both_ends():
+    assert fourth_terms("katabu", "kutibu", "yakatabna") == ["yakutibna"]
+
+
 @given(WORDS, WORDS, WORDS)
 def test_a_prefix_and_a_suffix_combine(prefix, stem, suffix):
     assert prefix + stem + suffix in fourth_terms(stem, prefix + stem, stem + suffix)
