@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from benchmarks import alone, dictionary, peer
+from benchmarks import accelerator, alone, dictionary, peer
 from benchmarks.bench import Bench
 from reinflect import __version__
 from reinflect.core.errors import ReinflectError, suggest
@@ -22,6 +22,7 @@ ALONE = {
 }
 SECTIONS = ALONE | {
     "build": dictionary.build,
+    "accelerator": accelerator.check,
     "peer-train": peer.train,
     "race": peer.race,
     "peer-predict": peer.predict,
@@ -55,6 +56,8 @@ def parser() -> argparse.ArgumentParser:
     add("--scored", [1, 1_000, 100_000, 1_000_000], "scoring sizes", **numbers)
     add("--repeats", 3, "runs of each short command; the median counts", type=int, metavar="N")
     add("--steps", [50, 100, 150, 200, 300, 400, 600, 800, 1200, 1600, 2400, 3200, 4800], "lengths to race", **numbers)
+    add("--members", [1, 16, 128], "how many train together on an accelerator", **numbers)
+    add("--timed-steps", 400, "the steps that each of those takes", type=int, metavar="N")
     add("--peer", ROOT / ".venv-yoyodyne/bin/yoyodyne", "Yoyodyne's command", type=Path, metavar="FILE")
     add("--peer-minutes", 12.0, "Yoyodyne's training time, for each batch size", type=float, metavar="M")
     add("--peer-train-batch", [32], "its training batch sizes to try", **numbers)

@@ -20,7 +20,7 @@ def train(bench: Bench) -> None:
 
 
 def predict(bench: Bench) -> None:
-    """`reinflect predict` and `inflect_many` at each of --items, and a file with one very long word."""
+    """`reinflect predict` and `inflect_many` at each of --items, on made-up tables, and with one very long word."""
     model, rows = bench.model(), []
 
     def row(label: str, size: int, path: Path) -> list[str]:
@@ -32,6 +32,8 @@ def predict(bench: Bench) -> None:
 
     for size in bench.options.items:
         rows.append(row(f"{size:,}", size, bench.sample(size)))
+    most = max(bench.options.items)
+    rows.append(row(f"{most:,}, in made-up tables", most, bench.tables(most)))
     first, *rest = read(bench.sample(1000))
     long_word = first._replace(lemma=(first.lemma * MAX_LENGTH)[-200:])
     write_rows(bench.folder / "long-word.tsv", [long_word, *rest])

@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import re
 import shlex
 import subprocess
@@ -9,6 +10,7 @@ import sys
 import tempfile
 import time
 from argparse import Namespace
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, count, islice, product
 from pathlib import Path
@@ -17,6 +19,7 @@ from typing import Any, NamedTuple
 
 from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import Row
+from reinflect.dictionary.words import part_of
 from reinflect.formats.reading import read, read_words
 from reinflect.formats.writing import write_rows
 from reinflect.reports.formats import TextTable, markdown
@@ -37,11 +40,11 @@ class Cost(NamedTuple):
         return [f"{self.seconds:.2f}", f"{self.cpu_seconds:.2f}", f"{self.megabytes:,.0f}"]
 
 
-def measure(*command: object, cache: Path | None = None, stdin: Path | str = os.devnull) -> Cost:
+def measure(*command: object, cache: Path | None = None, stdin: Path | str = os.devnull, **variables: str) -> Cost:
     """Run a command to its end. `cache` replaces the user's cache, which holds the compiled programs."""
     words = [str(word) for word in command]
     print(shlex.join(words), file=sys.stderr)
-    environment = os.environ | ({"REINFLECT_CACHE": str(cache)} if cache else {})
+    environment = os.environ | variables | ({"REINFLECT_CACHE": str(cache)} if cache else {})
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     with Path(stdin).open("rb") as source, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
         start = time.perf_counter()
@@ -82,6 +85,20 @@ def _endless(rows: Sequence[Row]) -> Iterator[Row]:
         yield from (Row(prefix + row.lemma, prefix + row.form, row.tags) for row in rows)
 
 
+def _made_up_tables(rows: Sequence[Row]) -> Iterator[Row]:
+    """Whole tables of new lemmas. Each joins the halves of two lemmas, and has the slots of their part of speech."""
+    parts: dict[str, dict[str, None]] = defaultdict(dict)
+    for row in rows:
+        parts[part_of(row.tags)][row.tags] = None
+    seen, chance = {row.lemma for row in rows}, random.Random(1)
+    while True:
+        first, second = chance.sample(rows, 2)
+        lemma = first.lemma[: len(first.lemma) // 2] + second.lemma[len(second.lemma) // 2 - 1 :]
+        if lemma not in seen:
+            seen.add(lemma)
+            yield from (Row(lemma, lemma, tags) for tags in parts[part_of(second.tags)])
+
+
 class Bench:
     """The options, and the files of one task, each made when first needed."""
 
@@ -106,10 +123,17 @@ class Bench:
             write_rows(path, islice(_endless(rows), size), columns)
         return path
 
-    def train(self, rows: Path, model: Path, *settings: str, cache: Path | None = None) -> Cost:
+    def tables(self, size: int) -> Path:
+        """A file of exactly `size` rows, in whole tables of lemmas that training lacks."""
+        path = self.folder / f"tables-{size}.tsv"
+        if not path.exists():
+            write_rows(path, islice(_made_up_tables(read(self.split("train"))), size))
+        return path
+
+    def train(self, rows: Path, model: Path, *settings: str, **options: Any) -> Cost:
         flags = [f"--set={setting}" for setting in (*self.options.set, *settings)]
         flags += ["--hyphenation"] * self.hyphenation
-        return measure(REINFLECT, "train", rows, "--dev", self.split("dev"), "-o", model, *flags, cache=cache)
+        return measure(REINFLECT, "train", rows, "--dev", self.split("dev"), "-o", model, *flags, **options)
 
     def model(self) -> Path | str:
         """The model that was named, or one trained on the task with the given settings."""

@@ -2,11 +2,13 @@
 
 import gc
 import json
+import math
 import random
 import statistics
 import sys
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,7 @@ from typing import Any
 import reinflect
 
 WARM_UP = 5_000
+MEMBERS_OF_A_RUN = 64
 COMMONEST, UNKNOWN = 100_000, 2_000  # words
 
 
@@ -102,6 +105,45 @@ def known_and_unknown(model: str, language: str) -> dict[str, float]:
     }
     timed.analyze_many(unknown[:UNKNOWN])
     return speeds | {"analyze_many, unknown words": speed(timed.analyze_many, unknown[UNKNOWN:])}
+
+
+def device_memory() -> float | None:
+    """The most megabytes that this process has used on its first device. A CPU does not say."""
+    import jax
+
+    usage = jax.local_devices()[0].memory_stats()
+    return usage and usage["peak_bytes_in_use"] / 2**20
+
+
+def training(path: str, members: str, steps: str, *settings: str) -> dict[str, object]:
+    """Rows a second of so many members together. The first half of the steps, with the compiling, is not timed."""
+    from reinflect.neural import programs
+    from reinflect.neural.system import NeuralSystem
+    from reinflect.neural.training.batcher import BATCHER
+    from reinflect.system import Dataset, Options
+
+    runs = BATCHER.runs = math.ceil(int(members) / MEMBERS_OF_A_RUN)
+    chosen = dict(setting.split("=", 1) for setting in settings)
+    chosen |= {"members": str(int(members) // runs), "steps": steps, "holdout": "0"}
+    data, done, curve = Dataset(train=reinflect.read(path)), [0] * runs, []
+
+    def train(run: int) -> Any:
+        def progress(_: str, own_steps: int, __: int) -> None:
+            done[run] = own_steps
+            curve.append((sum(done), time.perf_counter()))
+
+        return NeuralSystem.fit(data, Options(seed=run, settings=chosen, progress=progress)).details["recipe"]
+
+    with ThreadPoolExecutor(runs) as pool:
+        recipe, *_ = pool.map(train, range(runs))
+    last_steps, end = max(curve)
+    half_steps, start = max(point for point in curve if point[0] <= last_steps / 2)
+    speed = (last_steps - half_steps) * recipe["batch"] / (end - start)
+    return {"device": programs.device(), "speed": speed, "memory": device_memory()}
+
+
+def predicting(model: str, path: str) -> dict[str, object]:
+    return {"speed": 1 / inflect_many(model, path), "memory": device_memory()}
 
 
 def evaluate(gold: str, predicted: str) -> float:

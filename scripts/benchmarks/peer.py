@@ -133,19 +133,23 @@ def race(bench: Bench) -> None:
 
 
 def predict(bench: Bench) -> None:
-    """Both commands at each of --items, Yoyodyne at its fastest batch size. Needs peer-train."""
+    """Both commands at each of --items and on made-up tables, Yoyodyne at its fastest batch size. Needs peer-train."""
     checkpoint, model = Path(_best_peer(bench)["checkpoint"]), bench.model()
     probe = bench.sample(min(_PROBE, max(bench.options.items)))
     tried = {size: _peer_predict(bench, checkpoint, probe, size).seconds for size in bench.options.peer_predict_batch}
     batch, rows = min(tried, key=tried.__getitem__), []
-    for size in bench.options.items:
-        command = (REINFLECT, "predict", model, bench.sample(size), "-o", bench.folder / "predicted.tsv")
-        measure(*command)  # fills the cache
-        ours = median_run(bench.repeats(size), *command)
-        theirs = _peer_predict(bench, checkpoint, bench.sample(size), batch, bench.repeats(size))
-        ratios = [f"{theirs.seconds / ours.seconds:.1f}", f"{theirs.cpu_seconds / ours.cpu_seconds:.1f}"]
-        rows.append([f"{size:,}", "Yoyodyne", *theirs.cells(), "", ""])
-        rows.append([f"{size:,}", "reinflect", *ours.cells(), *ratios])
+    most = max(bench.options.items)
+    inputs = [(f"{size:,}", size, bench.sample(size)) for size in bench.options.items]
+    for label, size, path in [*inputs, (f"{most:,}, in made-up tables", most, bench.tables(most))]:
+        command = (REINFLECT, "predict", model, path, "-o", bench.folder / "predicted.tsv")
+        with tempfile.TemporaryDirectory() as folder:
+            first = measure(*command, cache=Path(folder))
+            warm = median_run(bench.repeats(size), *command, cache=Path(folder))
+        theirs = _peer_predict(bench, checkpoint, path, batch, bench.repeats(size))
+        rows.append([label, "Yoyodyne", *theirs.cells(), "", ""])
+        for system, ours in (("reinflect", warm), ("reinflect, empty cache", first)):
+            ratios = [f"{theirs.seconds / ours.seconds:.1f}", f"{theirs.cpu_seconds / ours.cpu_seconds:.1f}"]
+            rows.append([label, system, *ours.cells(), *ratios])
     probes = ", ".join(f"{seconds:.1f} s at {size}" for size, seconds in tried.items())
     note = f"Yoyodyne's batch size is {batch} (the probe took {probes})."
     show(f"Predicting {bench.task}", ["Forms", "System", *COST, "Times faster", "By CPU seconds"], rows, note)
