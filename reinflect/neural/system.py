@@ -18,6 +18,7 @@ from reinflect.neural.decoding.member import Member
 from reinflect.neural.inputs.known_forms import Attested
 from reinflect.neural.training import recipe
 from reinflect.neural.training.holdout import hold_out
+from reinflect.rules.reversal import both_ways
 from reinflect.rules.word_list import WordList
 from reinflect.system import DEFAULT_SYSTEM, Dataset, Guess, Kind, Options
 
@@ -88,6 +89,7 @@ class NeuralSystem:
             raise ReinflectError("There is no row with a form to train on.")
         dev = [row for row in data.dev if row.form]
         train, dev = (rows or extra, dev) if dev else hold_out(rows or extra, chosen.holdout)
+        train = both_ways(train)
         data = replace(data, train=train, dev=dev)
 
         parent = cls._parent(options.start, data.kind) if options.start else NeuralSystem()
@@ -108,7 +110,7 @@ class NeuralSystem:
         if hyphenation:
             return NeuralSystem(hyphenator=ensemble, details=details)
         slots = list(dict.fromkeys([*(row.tags for row in rows or extra), *parent.slots]))
-        return NeuralSystem(ensemble, slots=slots, known=rows, details=details)
+        return NeuralSystem(ensemble, slots=slots, known=both_ways(rows), details=details)
 
     @classmethod
     def _parent(cls, path: Path, kind: Kind) -> "NeuralSystem":
