@@ -21,5 +21,10 @@ def test_a_stem_is_copied_from_the_known_form_whose_slot_is_most_alike():
     assert confirmed["kapotin"] == pytest.approx(0.22, abs=0.01)
 
 
+def test_each_word_of_the_same_stem_votes_for_the_form_made_from_it():
+    kin = SimpleNamespace(of=lambda word: ["kapp", "kip"])
+    assert Proportions([REGULAR], 12, {}).from_kin([WANTED], kin) == {WANTED: {"kappotin": 1, "kipotin": 1}}
+
+
 def test_a_lemma_without_known_forms_gets_no_votes():
     assert Proportions([REGULAR], 12, {}).from_known([WANTED]) == {}

@@ -76,6 +76,7 @@ class Proposer:
         proportions = Proportions(self.members, self.growth, self.known)
         from_bundles = proportions.from_bundles(list(new_rows), bundles)
         from_known = proportions.from_known(rows) if self.thorough else {}
+        from_kin = proportions.from_kin(rows, self.training.kin) if self.thorough else {}
 
         pairs: list[Row] = []
         of_forms, of_list, bounds, unlikely = [], [], [0], []
@@ -89,7 +90,8 @@ class Proposer:
             if self.words:
                 of_list += self.words.clues(row.lemma, forms)
             for form, likeness in zip(forms, self._likeness(row, forms), strict=True):
-                of_forms.append((*self._form_clues(row, form, analogies, other_slots), *likeness))
+                kin = from_kin.get(row, {}).get(form, 0)
+                of_forms.append((*self._form_clues(row, form, analogies, other_slots, kin), *likeness))
             pairs += [Row(row.lemma, form, row.tags) for form in forms]
             bounds.append(len(pairs))
             unlikely.append(others)
@@ -119,7 +121,9 @@ class Proposer:
             return [LikenessClues()] * len(forms)
         return self.training.likeness.clues(row, forms, self.known.get(table_of(row), ()))
 
-    def _form_clues(self, row: Row, form: str, analogies: _Analogies, other_slots: Collection[str]) -> clues.FormClues:
+    def _form_clues(
+        self, row: Row, form: str, analogies: _Analogies, other_slots: Collection[str], kin: float
+    ) -> clues.FormClues:
         ending, beginning, known, repeats, bundles, corrected, confirmed = [votes.get(form, 0) for votes in analogies]
         return clues.FormClues(
             ending,
@@ -135,6 +139,7 @@ class Proposer:
             corrected,
             confirmed,
             corrected > 0,
+            math.log1p(kin),
         )
 
     def _scores(self, number: int, pairs: list[Row], rows: Sequence[Row], beams: Sequence[Beams]) -> np.ndarray:

@@ -31,6 +31,7 @@ class FormClues(NamedTuple):
     corrected: float = 2.55  # these two are `FromKnown`
     confirmed: float = 2
     any_corrected: float = 0.75
+    kin: float = 1.5  # the log of 1 and its votes from other words with the same stem
 
 
 _OF_MEMBERS = {

@@ -1,4 +1,4 @@
-"""Forms that follow from three others of their lemma, as in a : b :: c : x. The members supply the missing ones."""
+"""Forms that follow from others of their table, mostly as in a : b :: c : x. The members supply the missing ones."""
 
 import heapq
 import math
@@ -15,6 +15,7 @@ from reinflect.core.tags import features
 from reinflect.neural.decoding.member import Member, Scored
 from reinflect.neural.inputs.known_forms import Known, known_cells, table_of
 from reinflect.rules.bundles import Bundles, fourth_terms
+from reinflect.rules.kin import Kin
 
 _VOTERS = 2  # members
 _SOURCES = 8  # known forms that vote, the nearest in tags
@@ -41,7 +42,7 @@ class FromKnown(NamedTuple):
 
 @dataclass
 class Proportions:
-    """Two ways to set up the proportion: between tag bundles, and between a guess and a known form."""
+    """Votes from other tag bundles, from known forms, and from other words with the same stem."""
 
     members: Sequence[Member]
     growth: int
@@ -93,14 +94,26 @@ class Proportions:
             found[row] = FromKnown(_shares(corrected, total), _shares(confirmed, total))
         return found
 
+    def from_kin(self, rows: Sequence[Row], kin: Kin) -> dict[Row, Votes]:
+        """Each form's summed probability when the first member starts from other words of the table."""
+        sources = {row: [Row(word, "", row.tags) for word in kin.of(row.lemma)] for row in rows}
+        (made,) = self._inflected({source for own in sources.values() for source in own}, {}, voters=1)
+        found: dict[Row, Votes] = {}
+        for row, own in sources.items():
+            votes: dict[str, float] = defaultdict(float)
+            for form, score in map(made.__getitem__, own):
+                votes[form] += math.exp(score)
+            found[row] = votes
+        return found
+
     def _nearest_known(self, row: Row) -> list[Row]:
         slot = features(row.tags)
         return heapq.nsmallest(_SOURCES, self.known[table_of(row)], key=lambda other: len(features(other.tags) ^ slot))
 
-    def _inflected(self, rows: Iterable[Row], known: Known) -> list[dict[Row, Scored]]:
+    def _inflected(self, rows: Iterable[Row], known: Known, voters: int = _VOTERS) -> list[dict[Row, Scored]]:
         """Each voter's best form for each row."""
         asked = sorted(rows)
-        beams = (member.search(asked, known, 1, self.growth) for member in self.members[:_VOTERS] if asked)
+        beams = (member.search(asked, known, 1, self.growth) for member in self.members[:voters] if asked)
         return [{row: beam[0] for row, beam in zip(asked, own, strict=True)} for own in beams] or [{}]
 
 

@@ -13,6 +13,7 @@ from reinflect.neural.inputs.vocabulary import Vocabulary
 from reinflect.rules.analogy import Analogy
 from reinflect.rules.bundles import Bundles
 from reinflect.rules.coherence import Coherence
+from reinflect.rules.kin import Kin
 from reinflect.rules.likeness import Likeness
 from reinflect.rules.reduplication import Reduplications
 
@@ -84,6 +85,10 @@ class Attested:
     @cached_property
     def likeness(self) -> Likeness:
         return Likeness(self.analogy.rows)
+
+    @cached_property
+    def kin(self) -> Kin:
+        return Kin(self._spelled)
 
     def reduplications(self, tags: str) -> Reduplications:
         slot = features(tags)
