@@ -47,21 +47,21 @@ class Clues(NamedTuple):
 
 # Printed by scripts/completion_weights.
 WEIGHTS = Clues(
-    first=-1.09,
-    log_first=0.82,
-    certainty=0.36,
-    first_if_irregular=0.26,
-    linked=0.35,
-    telling_vote=1.72,
-    outvoted=1.44,
-    ruled_out=-1.04,
-    unheard_of=-0.38,
-    kin=0.91,
-    log_kin=-0.28,
-    unseen_runs=-0.57,
-    repeats_guess=-0.82,
-    none=-0.99,
-    table_doubt=0.60,
+    first=-1.39,
+    log_first=0.70,
+    certainty=0.41,
+    first_if_irregular=0.14,
+    linked=0.30,
+    telling_vote=1.70,
+    outvoted=1.67,
+    ruled_out=-0.70,
+    unheard_of=-0.56,
+    kin=1.97,
+    log_kin=-0.18,
+    unseen_runs=-0.49,
+    repeats_guess=-0.85,
+    none=-1.06,
+    table_doubt=0.55,
 )
 
 _SURE, _SETTLED = 0.995, 0.95  # a likelier guess sits out the first round, and the second

@@ -28,7 +28,7 @@ class TextClues(NamedTuple):
 
 
 # Printed by scripts/completion_weights.
-TEXT_WEIGHTS = TextClues(before=1.0, found=1.88, shared=-0.7, usual=1.15, length=1.37, missing=1.49)
+TEXT_WEIGHTS = TextClues(before=1.0, found=1.95, shared=-0.73, usual=1.05, length=1.35, missing=1.45)
 
 _LEAST = 1e-6
 _LETTERS = 7  # of an average word
