@@ -18,12 +18,15 @@ def hide_letters(batch: Batch, copied: np.ndarray, share: float, random: np.rand
 
 
 class Stems:
-    """Replaces a part of the stem with a piece of another lemma, joined at a letter that both have."""
+    """Replaces a part of the stem with a piece of another lemma, joined at a letter that both have.
+
+    More is kept of the stem's end than of its beginning, in either direction of reading, as it often decides the form.
+    """
 
     def __init__(self, examples: Examples) -> None:
         lemmas = np.array(list({row.lemma: number for number, row in enumerate(examples.rows)}.values()))
         start, length = examples.source.start[lemmas], examples.source.length[lemmas]
-        self.letters = examples.source.flat
+        self.letters, self.mirrored = examples.source.flat, examples.order < 0
         self.depth = np.concatenate([np.arange(size) for size in length])  # letters before this one in its lemma
         self.place = np.repeat(start, length) + self.depth
         order = np.argsort(self.letters[self.place], kind="stable")
@@ -34,8 +37,8 @@ class Stems:
         source, target = batch["source"], batch["target"]
         rows, places = np.arange(len(source)), np.arange(source.shape[1])
         start, end = _longest_run(batch, copied)
-        first = start + random.integers(-1, 3, len(rows)).clip(0)
-        last = end - random.integers(1, 5, len(rows))
+        front, back = random.integers(-1, 3, len(rows)).clip(0), random.integers(1, 5, len(rows))  # letters kept
+        first, last = (start + back, end - front - 1) if self.mirrored else (start + front, end - back)
         joint = np.abs(source[rows, last.clip(0)])
         donor = random.integers(
             np.searchsorted(self.sorted, joint), np.searchsorted(self.sorted, joint, "right").clip(1) + (joint == 0)
