@@ -47,21 +47,21 @@ class Clues(NamedTuple):
 
 # Printed by scripts/completion_weights.
 WEIGHTS = Clues(
-    first=-1.39,
-    log_first=0.70,
-    certainty=0.41,
-    first_if_irregular=0.14,
-    linked=0.30,
-    telling_vote=1.70,
-    outvoted=1.67,
-    ruled_out=-0.70,
-    unheard_of=-0.56,
-    kin=1.97,
-    log_kin=-0.18,
-    unseen_runs=-0.49,
-    repeats_guess=-0.85,
-    none=-1.06,
-    table_doubt=0.55,
+    first=-1.42,
+    log_first=0.72,
+    certainty=0.40,
+    first_if_irregular=0.15,
+    linked=0.27,
+    telling_vote=1.74,
+    outvoted=1.64,
+    ruled_out=-0.68,
+    unheard_of=-0.54,
+    kin=1.94,
+    log_kin=-0.17,
+    unseen_runs=-0.46,
+    repeats_guess=-0.70,
+    none=-1.07,
+    table_doubt=0.45,
 )
 
 _SURE, _SETTLED = 0.995, 0.95  # a likelier guess sits out the first round, and the second

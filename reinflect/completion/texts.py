@@ -28,7 +28,7 @@ class TextClues(NamedTuple):
 
 
 # Printed by scripts/completion_weights.
-TEXT_WEIGHTS = TextClues(before=1.0, found=1.95, shared=-0.73, usual=1.05, length=1.35, missing=1.45)
+TEXT_WEIGHTS = TextClues(before=1.0, found=1.97, shared=-0.56, usual=0.92, length=1.36, missing=1.42)
 
 _LEAST = 1e-6
 _LETTERS = 7  # of an average word
