@@ -185,8 +185,8 @@ def test_a_known_form_decides_a_rare_class_though_dev_has_none(toy):
 def test_a_settled_ending_is_stored_and_answers_without_the_network(model, tmp_path, monkeypatch):
     trusting = replace(model.inflector, calibration=Calibration(), settled=SettledEndings.learnt(model.known))
     replace(model, inflector=trusting).save(tmp_path / "model")
-    loaded, row = NeuralSystem.load(tmp_path / "model"), Row("zuzar", "", "NEG;V;2")
+    loaded, row = NeuralSystem.load(tmp_path / "model"), Row("zuzar", "", "PRS;V;1")
     [[best, *others]] = loaded.predict([row], nbest=3)
-    assert best.form == "no zuze" and len({guess.form for guess in others} - {best.form}) == 2
+    assert best.form == "zuzo" and len({guess.form for guess in others} - {best.form}) == 2
     monkeypatch.delattr(Member, "search")
     assert loaded.predict([row]) == [[best]]
