@@ -7,6 +7,7 @@ from pathlib import Path
 
 from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import Row
+from reinflect.core.tags import with_source
 from reinflect.formats import text
 from reinflect.formats.layout import RowError, checked
 
@@ -68,7 +69,7 @@ def _row(named: dict[str, str]) -> Row:
     if "source_tags" not in named:
         return row
     source = checked(row._replace(tags=named["source_tags"]))
-    return row._replace(tags=f"{row.tags};FROM({source.tags})")
+    return row._replace(tags=with_source(row.tags, source.tags))
 
 
 def _count(cell: str) -> float:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 _PIECES = re.compile(r"([();,])")
 _LANGUAGE = re.compile(r"(?:^|;)LANG\(([^()]*)\)")
+_WITH_SOURCE = re.compile(r"(?P<target>.*);FROM\((?P<source>[^()]*)\)(?P<rest>.*)")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -41,3 +42,19 @@ def language(tags: str) -> str:
     """The code that `with_language` added, or an empty string."""
     match = _LANGUAGE.search(tags)
     return match[1] if match else ""
+
+
+def with_source(tags: str, source: str) -> str:
+    """The tags of a row that starts from an inflected form, whose own tags are `source`."""
+    return f"{tags};FROM({source})"
+
+
+def target_of(tags: str) -> str:
+    """The tags without what `with_source` added."""
+    return tags.partition(";FROM(")[0]
+
+
+def turned_round(tags: str) -> str:
+    """The tags of the way back to the source. Empty where they do not name one."""
+    match = _WITH_SOURCE.fullmatch(tags)
+    return with_source(match["source"], match["target"]) + match["rest"] if match else ""

@@ -7,6 +7,7 @@ from itertools import compress
 from reinflect.core.rows import Row
 from reinflect.core.schema import part_of_speech
 from reinflect.core.tables import item, table_key
+from reinflect.core.tags import target_of
 from reinflect.evaluation.matching import Matched, key_of
 from reinflect.evaluation.official import ScoringRules
 from reinflect.evaluation.scores import Scores, Share
@@ -98,7 +99,7 @@ def breakdowns(found: Matched, rules: ScoringRules) -> Scores:
 
     return {
         "by_pos": grouped(lambda tags: part_of_speech(tags) or "other"),
-        "by_slot": grouped(lambda tags: names.setdefault(item(Row("", "", tags))[1], tags.partition(";FROM(")[0])),
+        "by_slot": grouped(lambda tags: names.setdefault(item(Row("", "", tags))[1], target_of(tags))),
     }
 
 

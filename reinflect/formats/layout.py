@@ -9,6 +9,7 @@ from rapidfuzz.distance import LCSseq
 from reinflect.core.errors import ReinflectError
 from reinflect.core.rows import MAX_LENGTH, Row
 from reinflect.core.schema import is_unimorph
+from reinflect.core.tags import with_source
 from reinflect.formats.conllu import is_universal
 from reinflect.formats.headings import (
     COUNT,
@@ -68,7 +69,7 @@ class Layout:
             row = Row(lemma, form, tags)
         if self.source is not None:
             source = checked(bare._replace(tags=cells[self.source].strip())).tags
-            row = row._replace(tags=f"{row.tags};FROM({source})")
+            row = row._replace(tags=with_source(row.tags, source))
         return row
 
     def _fitted(self, cells: Cells) -> Cells:

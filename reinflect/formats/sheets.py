@@ -12,6 +12,7 @@ from reinflect.core.evidence import label_tags, stem_tags
 from reinflect.core.rows import Row
 from reinflect.core.schema import part_of_speech
 from reinflect.core.tables import nfc
+from reinflect.core.tags import with_source
 from reinflect.formats.cells import Cell as Cell
 from reinflect.formats.cells import CellReader, homonym_numbers
 from reinflect.formats.grids import Dialect, Grid, conversion
@@ -71,7 +72,7 @@ class Sheet:
         if cell.lemma or cell.table not in self._stand_ins:
             return cell.query()
         lemma, source = self._stand_ins[cell.table]
-        return Row(lemma, "", f"{cell.tags};FROM({source})" if source else cell.tags)
+        return Row(lemma, "", with_source(cell.tags, source) if source else cell.tags)
 
     @cached_property
     def _stand_ins(self) -> dict[int, tuple[str, str]]:

@@ -18,14 +18,13 @@ from reinflect.neural.decoding.member import Member
 from reinflect.neural.inputs.known_forms import Attested
 from reinflect.neural.training import recipe
 from reinflect.neural.training.holdout import hold_out
+from reinflect.neural.training.mixture import OWN_IN_JOINT, mixed
 from reinflect.rules.reversal import both_ways
 from reinflect.rules.word_list import WordList
 from reinflect.system import DEFAULT_SYSTEM, Dataset, Guess, Kind, Options
 
 T = TypeVar("T")
 R = TypeVar("R")
-
-_OWN_SHARE = 4  # the task's rows are repeated until there is one for every so many outside rows
 
 
 def _in_batches(work: Callable[[Sequence[T]], list[R]], items: Sequence[T]) -> list[R]:
@@ -99,7 +98,7 @@ class NeuralSystem:
             fit = fitting.fit_hyphenator
         if rows and extra:
             checkpoint = options.checkpoint and options.checkpoint.with_suffix(".first")
-            joint = replace(data, train=[*extra, *train * max(1, len(extra) // (_OWN_SHARE * len(train)))])
+            joint = replace(data, train=mixed(train, extra, OWN_IN_JOINT))
             start, _ = fit(joint, replace(options, checkpoint=checkpoint), start, "joint")
             ensemble, details = fit(data, options, start, "tuning")
             if checkpoint:

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import takewhile
 from operator import eq
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T", str, tuple[str, str])
 
 GAP = "\0"
 _GAP_COST, _SWAP_COST = 10, 11  # 1 and 1.1 in whole numbers, so that ties are exact
@@ -26,10 +28,15 @@ def shared_start(first: str, second: str) -> int:
     return sum(takewhile(bool, map(eq, first, second)))
 
 
+def neighbours(ordered: Sequence[T], value: T, count: int) -> Sequence[T]:
+    """Up to `count` values on either side of where this one belongs among these, which are sorted."""
+    place = bisect_left(ordered, value)
+    return ordered[max(place - count, 0) : place + count]
+
+
 def longest_start(ordered: Sequence[str], word: str) -> int:
     """The most first letters that the word shares with any of these, which are sorted."""
-    place = bisect_left(ordered, word)
-    return max(shared_start(word, other) for other in ordered[max(place - 1, 0) : place + 1])
+    return max(shared_start(word, other) for other in neighbours(ordered, word, 1))
 
 
 def change(lemma: str, form: str) -> Change:

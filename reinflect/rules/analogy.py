@@ -14,7 +14,7 @@ from reinflect.rules.alignment import shared_start
 _CONTEXT = 6  # letters of the lemma's ending that are compared
 _MOST_ROWS = 3000  # of one slot; more change little
 _SPARSE = 3000  # rows; in more, a change seen in another slot says little
-_SOURCES = 8  # known forms that vote, the nearest in tags
+_SOURCES = 8  # known forms that vote
 _PRIOR = 0.7  # how many rows the opinion of a shorter ending is worth
 _NOTHING = 1e-9
 
@@ -32,6 +32,19 @@ def change_of(lemma: str, form: str) -> Edges:
     blocks += [(block.size, block.a, block.b) for block in Levenshtein.opcodes(lemma, form).as_matching_blocks()]
     size, start, first = max(blocks, key=lambda block: block[0] + 2 * (block[1] == block[2] == 0 < block[0]))
     return lemma[:start], form[:first], lemma[start + size :], form[first + size :]
+
+
+def by_slot(rows: Iterable[Row]) -> dict[frozenset[str], list[Row]]:
+    slots = defaultdict(list)
+    for row in rows:
+        slots[features(row.tags)].append(row)
+    return dict(slots)
+
+
+def nearest_in_tags(row: Row, known: Sequence[Row]) -> list[Row]:
+    """The known forms that vote on a row's form."""
+    slot = features(row.tags)
+    return heapq.nsmallest(_SOURCES, known, key=lambda other: len(features(other.tags) ^ slot))
 
 
 class Changes:
@@ -69,9 +82,7 @@ class Analogy:
     """Proposes forms from the training rows of the same slot."""
 
     def __init__(self, rows: Sequence[Row]) -> None:
-        self.rows: dict[frozenset[str], list[Row]] = defaultdict(list)
-        for row in rows:
-            self.rows[features(row.tags)].append(row)
+        self.rows = by_slot(rows)
         self.slots: dict[tuple[frozenset[str], object], Changes] = {}
 
     @cached_property
@@ -98,7 +109,7 @@ class Analogy:
         slot = features(row.tags)
         shares: dict[str, float] = defaultdict(float)
         total = 1e-3
-        for other in heapq.nsmallest(_SOURCES, known, key=lambda other: len(features(other.tags) ^ slot)):
+        for other in nearest_in_tags(row, known):
             votes = self._between(features(other.tags), slot).forms(other.form)
             weight = max(votes.values(), default=0) ** 8
             total += weight

@@ -1,13 +1,12 @@
 """How like the attested words a candidate form is, in its letters, its beginning and its end."""
 
-from bisect import bisect
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from reinflect.core.rows import Row
 from reinflect.core.tags import features
-from reinflect.rules.alignment import Change, change, longest_start, shared_start
+from reinflect.rules.alignment import Change, change, longest_start, neighbours, shared_start
 
 _LEAST_STEM = 5  # letters; a shorter shared beginning is chance
 _LONGEST_END = 12  # letters beyond which a shared end says no more
@@ -90,9 +89,8 @@ class Likeness:
 def _rhymes(by_ending: Sequence[tuple[str, str]], lemma: str) -> dict[Change, int]:
     """The changes of the lemmas that end most like this one, each with the most letters that such a lemma shares."""
     backwards = lemma[::-1]
-    place = bisect(by_ending, (backwards,))
     longest: dict[Change, int] = {}
-    for other, form in by_ending[max(place - _RHYMES, 0) : place + _RHYMES]:
+    for other, form in neighbours(by_ending, (backwards, ""), _RHYMES):
         own = _change(other[::-1], form)
         longest[own] = max(longest.get(own, 0), shared_start(other, backwards))
     return longest

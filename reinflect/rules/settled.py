@@ -7,7 +7,7 @@ from functools import cached_property
 
 from reinflect.core.rows import Row
 from reinflect.core.tags import features
-from reinflect.rules.analogy import Edges, change_of
+from reinflect.rules.analogy import Edges, by_slot, change_of
 
 _LEAST_LEMMAS = 32
 _LONGEST_ENDING = 6
@@ -24,12 +24,9 @@ class SettledEndings:
 
     @classmethod
     def learnt(cls, rows: Sequence[Row]) -> "SettledEndings":
-        slots: dict[frozenset[str], list[Row]] = defaultdict(list)
-        for row in dict.fromkeys(rows):
-            slots[features(row.tags)].append(row)
         found = {
             own[0].tags: dict(_settled([(lemma, change_of(lemma, form)) for lemma, form, _ in own], 1))
-            for own in slots.values()
+            for own in by_slot(dict.fromkeys(rows)).values()
             if len(own) >= _LEAST_LEMMAS
         }
         return cls({tags: endings for tags, endings in found.items() if endings})

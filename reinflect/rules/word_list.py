@@ -2,13 +2,12 @@
 
 import math
 import unicodedata
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from reinflect.rules.alignment import longest_start, shared_start
+from reinflect.rules.alignment import longest_start, neighbours, shared_start
 
 _RARE_MARK = 1e-4  # a mark that is a smaller share of the list's letters is one that its spelling leaves out
 _RHYMES = 60  # on either side of a lemma, in the order of the words' endings
@@ -77,8 +76,7 @@ class WordList:
     def _share_of_rhymes(self, lemma: str, cut: int, ending: str) -> float:
         """Of the other words that end like the lemma: how many are listed with `ending` for their last letters."""
         backwards = lemma[::-1]
-        place = bisect_left(self._by_end, backwards)
-        near = self._by_end[max(place - _RHYMES, 0) : place + _RHYMES]
+        near = neighbours(self._by_end, backwards, _RHYMES)
         shared = {other: shared_start(other, backwards) for other in near if other != backwards}
         longest = min(max(shared.values(), default=0), _CONTEXT)
         weights = {other: _NEARER ** (min(size, _CONTEXT) - longest) for other, size in shared.items() if size >= cut}

@@ -91,7 +91,7 @@ def _made_up_tables(rows: Sequence[Row]) -> Iterator[Row]:
     for row in rows:
         parts[part_of(row.tags)][row.tags] = None
     seen, chance = {row.lemma for row in rows}, random.Random(1)
-    while True:
+    for _ in range(len(rows) ** 2):  # a small task runs out of pairs
         first, second = chance.sample(rows, 2)
         lemma = first.lemma[: len(first.lemma) // 2] + second.lemma[len(second.lemma) // 2 - 1 :]
         if lemma not in seen:
@@ -124,7 +124,7 @@ class Bench:
         return path
 
     def tables(self, size: int) -> Path:
-        """A file of exactly `size` rows, in whole tables of lemmas that training lacks."""
+        """A file of up to `size` rows, in whole tables of lemmas that training lacks."""
         path = self.folder / f"tables-{size}.tsv"
         if not path.exists():
             write_rows(path, islice(_made_up_tables(read(self.split("train"))), size))

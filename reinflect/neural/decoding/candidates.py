@@ -76,7 +76,7 @@ class Proposer:
         proportions = Proportions(self.members, self.growth, self.known)
         from_bundles = proportions.from_bundles(list(new_rows), bundles)
         from_known = proportions.from_known(rows) if self.thorough else {}
-        from_kin = proportions.from_kin(rows, self.training.kin) if self.thorough else {}
+        from_kin = proportions.from_kin(rows, self.training.kin) if self.thorough and self.training.kin else {}
 
         pairs: list[Row] = []
         of_forms, of_list, bounds, unlikely = [], [], [0], []

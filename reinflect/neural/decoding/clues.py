@@ -39,7 +39,7 @@ _OF_MEMBERS = {
     "leftward": 0.15,
     "mixture": 0,  # the log of the members' mean probability
     "certainty": 0.35,  # of that mean
-    "helped": 0,  # how much higher the members that learnt from other languages score it than those that did not
+    "helped": 0,  # how much higher the members that keep much of other languages score it than the rest
 }
 _OF_LIKENESS = LikenessClues(odd_runs=0, odd_in_slot=0, seen_stem=0.2, seen_end=0.15, rhyme=0.2)
 _OF_FORMS = FormClues()._asdict() | _OF_LIKENESS._asdict()

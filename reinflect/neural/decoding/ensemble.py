@@ -86,7 +86,7 @@ class Ensemble:
         unsure = np.flatnonzero(doubted).tolist()
         if not unsure:
             return answers
-        searched = [beams[number] for number in unsure] if nbest > 1 and not self.settled.affixes else None
+        searched = [beams[number] for number in unsure] if nbest > 1 else None
         found = proposer.candidates([rows[number] for number in unsure], searched)
         probabilities = clues.ranker(weights).probabilities([own.clues for own in found])
         ranked: dict[int, Sequence[Guess]] = {

@@ -33,7 +33,7 @@ class Member:
     config: Config
     weights: Weights
     mirrored: bool = False
-    helped: bool = False  # it learnt from other languages first
+    helped: bool = False  # it learnt from other languages to the end of its training
 
     @cached_property
     def _on_device(self) -> Any:

@@ -1,6 +1,5 @@
 """Forms that follow from others of their table, mostly as in a : b :: c : x. The members supply the missing ones."""
 
-import heapq
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,11 +13,11 @@ from reinflect.core.rows import Row
 from reinflect.core.tags import features
 from reinflect.neural.decoding.member import Member, Scored
 from reinflect.neural.inputs.known_forms import Known, known_cells, table_of
+from reinflect.rules.analogy import nearest_in_tags
 from reinflect.rules.bundles import Bundles, fourth_terms
 from reinflect.rules.kin import Kin
 
 _VOTERS = 2  # members
-_SOURCES = 8  # known forms that vote, the nearest in tags
 
 Votes = Mapping[str, float]
 """Forms with their shares, which sum to less than 1, the more so when few vote."""
@@ -73,7 +72,7 @@ class Proportions:
 
         So a stem that only the known forms show is copied from them. Slots whose guesses are alike count most.
         """
-        sources = {row: self._nearest_known(row) for row in rows if table_of(row) in self.known}
+        sources = {row: nearest_in_tags(row, known) for row in rows if (known := self.known.get(table_of(row)))}
         unknown = (Row(lemma, "", tags) for own in sources.values() for lemma, _, tags in own)
         by_member = self._inflected({*sources, *unknown}, {})
         found = {}
@@ -105,10 +104,6 @@ class Proportions:
                 votes[form] += math.exp(score)
             found[row] = votes
         return found
-
-    def _nearest_known(self, row: Row) -> list[Row]:
-        slot = features(row.tags)
-        return heapq.nsmallest(_SOURCES, self.known[table_of(row)], key=lambda other: len(features(other.tags) ^ slot))
 
     def _inflected(self, rows: Iterable[Row], known: Known, voters: int = _VOTERS) -> list[dict[Row, Scored]]:
         """Each voter's best form for each row."""

@@ -64,6 +64,7 @@ class AugmentedRows:
     """The `Arrays` of inflection, for one direction of reading."""
 
     examples: Examples
+    numbers: np.ndarray  # of each row's example; a repeated row is one example, and so one known form
     sampler: KnownFormSampler | None
     hide: float
     hallucinate: float
@@ -72,7 +73,7 @@ class AugmentedRows:
         self._stems = Stems(self.examples) if self.hallucinate else None
 
     def __call__(self, rung: int, rows: np.ndarray, random: np.random.Generator) -> Batch:
-        examples = self.examples
+        examples, rows = self.examples, self.numbers[rows]
         batch = examples.inputs(rows, rung) | {"target": examples.target.take(rows, RUNGS[rung, 1])}
         if self.sampler:
             batch |= examples.evidence(self.sampler.choose(rows, random), rung)

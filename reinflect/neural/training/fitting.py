@@ -5,7 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 
@@ -26,6 +26,7 @@ from reinflect.neural.inputs.shapes import Weights, round_up
 from reinflect.neural.inputs.vocabulary import FIRST_LETTER, Vocabulary, normal_form_of
 from reinflect.neural.training import loop
 from reinflect.neural.training import recipe as recipes
+from reinflect.neural.training.mixture import OWN_IN_REHEARSAL, mixed
 from reinflect.neural.training.recipe import Amounts, Needs, Recipe, Stage
 from reinflect.rules.settled import SettledEndings
 from reinflect.rules.word_list import WordList
@@ -143,19 +144,24 @@ def fit_inflector(
 ) -> tuple[Ensemble, Details]:
     """Train on `data.train`, from a parent's weights if there is one.
 
-    Members that learnt from other languages are joined by as many that did not, and dev decides how much each counts.
+    After a joint stage with other languages, members that rehearse those are joined by as many that do not. A close
+    relative favours the first, and a distant one the second, so dev decides how much each counts.
     """
     vocabulary, written = _vocabulary(data.train, parent)
     train, dev, given = (vocabulary.spelled(rows) for rows in (data.train, data.dev, data.dev_known))
     lemmas = len(set(map(table_of, train)))
+    foreign = sum(bool(language(row.tags)) for row in data.extra)
     if stage == "joint":  # the task's own lemmas, which come last, still need made-up stems
         lemmas = math.isqrt(lemmas * len(set(map(table_of, train[len(data.extra) :]))))
-    amounts = Amounts(len(train), lemmas, worth_reading(train, dev, given))
-    recipe = recipes.choose("inflection", needs, amounts, options.effort, options.settings, stage)
-    growth = max(0, *(len(row.form) - len(row.lemma) for row in train)) + _SLACK
+    amounts = Amounts(len(train), lemmas, worth_reading(list(dict.fromkeys(train)), dev, given), foreign)
+    recipe_for = partial(recipes.choose, "inflection", needs, amounts, options.effort, options.settings)
+    stage = "rehearsal" if stage == "tuning" and foreign else stage
+    recipe = recipe_for(stage)
+    rows = mixed(train, vocabulary.spelled(data.extra), OWN_IN_REHEARSAL) if stage == "rehearsal" else train
+    growth = max(0, *(len(row.form) - len(row.lemma) for row in rows)) + _SLACK
     config = _config(architecture, recipe, vocabulary, written)
     if not needs.edits:
-        config = _without_copying(config, train, growth)
+        config = _without_copying(config, rows, growth)
 
     answers, attested = _sampled_answers(dev, _DEV_ROWS), Attested(data.train, vocabulary)
     known = attested.known(list(answers), Attested(data.dev_known, vocabulary))
@@ -164,25 +170,24 @@ def fit_inflector(
     def accuracy(member: Member) -> float:
         return _percent_right([beam[0][0] for beam in member.search(checked, known, 1, growth)], answers)
 
-    examples = cache(partial(Examples, train, vocabulary, config))
-
-    def trained(recipe: Recipe, options: Options, parents: Sequence[Member]) -> tuple[list[Member], Details]:
-        members, by_direction = _untrained(vocabulary, config, recipe, options.seed, parents), {}
+    def trained(rows: Sequence[Row], recipe: Recipe, options: Options) -> tuple[list[Member], Details]:
+        members = _untrained(vocabulary, config, recipe, options.seed, parent.members if parent else [])
+        distinct: dict[Row, int] = {}
+        numbers, by_direction = np.array([distinct.setdefault(row, len(distinct)) for row in rows]), {}
         for mirrored in {member.mirrored for member in members}:
-            own = examples(mirrored)
+            own = Examples(list(distinct), vocabulary, config, mirrored)
             sampler = KnownFormSampler(Tables(own), dev, given, recipe.blind) if recipe.evidence else None
-            by_direction[mirrored] = AugmentedRows(own, sampler, recipe.hide, recipe.hallucinate)
+            by_direction[mirrored] = AugmentedRows(own, numbers, sampler, recipe.hide, recipe.hallucinate)
         arrays = [by_direction[member.mirrored] for member in members]
-        lengths = own.source.length, own.target.length
+        lengths = own.source.length[numbers], own.target.length[numbers]
         return _trained(members, arrays, lengths, accuracy if dev else None, recipe, data, options)
 
-    members, details = trained(recipe, options, parent.members if parent else [])
-    if stage == "tuning" and dev and any(language(row.tags) for row in data.extra):
-        plain = recipes.choose("inflection", needs, amounts, options.effort, options.settings)
+    members, details = trained(rows, recipe, options)
+    if stage == "rehearsal" and dev:
         checkpoint = options.checkpoint and options.checkpoint.with_suffix(".alone")
-        unhelped, _ = trained(plain, replace(options, checkpoint=checkpoint), [])
+        others, _ = trained(train, recipe_for("only"), replace(options, checkpoint=checkpoint))
         helped = [replace(member, helped=True) for member in members]
-        members = [*helped[:2], *unhelped, *helped[2:]]  # the first four propose candidates
+        members = [*helped[:2], *others, *helped[2:]]  # the first four propose candidates
     words = WordList(data.words) if data.words else None
     ensemble = Ensemble(members, growth, calibration.untested(len(train)), words)
     if stage == "joint":

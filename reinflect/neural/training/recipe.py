@@ -8,10 +8,14 @@ import numpy as np
 
 from reinflect.core.errors import ReinflectError
 from reinflect.core.settings import override
+from reinflect.neural.training.mixture import OWN_IN_REHEARSAL
 from reinflect.system import Effort, Kind
 
-Stage = Literal["only", "joint", "tuning"]
-"""With outside rows, a model trains on them jointly with the task's own, and is then tuned on those alone."""
+Stage = Literal["only", "joint", "tuning", "rehearsal"]
+"""With outside rows, a model trains on them jointly with the task's own, and is then tuned on those alone.
+
+Where the outside rows are of other languages, a rehearsal takes the place of tuning: it keeps a few of them in the mix.
+"""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +49,7 @@ class Amounts(NamedTuple):
     rows: int
     lemmas: int = 1
     evidence: int = 0  # how many known forms are worth reading
+    foreign: int = 0  # outside rows of other languages
 
 
 class Needs(NamedTuple):
@@ -55,6 +60,7 @@ class Needs(NamedTuple):
 
 
 _STEPS_BY_ROWS = {10: 200, 100: 500, 500: 2300, 1300: 2600, 10_000: 7000, 15_000: 7300, 33_000: 10_000, 300_000: 23_000}
+_FOREIGN = 0.15  # the share of its steps that a row of another language gets in the joint stage
 _FEWEST_STEPS = 400  # shortening stops here
 _LIMITS = {
     **{"steps": (1, 10**8), "members": (1, 64), "batch": (1, 4096), "outside": (0, 100), "holdout": (0, 0.5)},
@@ -87,8 +93,11 @@ def choose(
     _check(recipe, needs)
     if stage == "tuning":  # gently, or it forgets what only the outside rows show
         return replace(_shortened(recipe, 0.6), rate=recipe.rate / 6)
+    if stage == "rehearsal":
+        return replace(recipe, steps=round(recipe.steps / OWN_IN_REHEARSAL))
     if stage == "joint":
-        return replace(recipe, steps=max(1, round(recipe.steps * recipe.outside)))
+        steps = _shortened(recipe, 1 - (1 - _FOREIGN) * amounts.foreign / amounts.rows).steps
+        return replace(recipe, steps=max(1, round(steps * recipe.outside)))
     return recipe
 
 
