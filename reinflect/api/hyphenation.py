@@ -111,7 +111,10 @@ class Hyphenator:
         single = [text for text in usable if text not in longer] if longer else usable
         inner = (word for found in longer.values() for _, word in found if len(word) <= MAX_LENGTH)
         words = list(dict.fromkeys([*single, *inner]))
-        marked = dict(zip(words, self._marked(words, margins), strict=True))
+        splits = self._marked(words, margins)
+        if not longer and words == texts:  # a list of distinct words, the commonest large input
+            return [Pieces(split.split("-")) for split in splits]
+        marked = dict(zip(words, splits, strict=True))
 
         def pieces(text: str) -> Pieces:
             if not isinstance(text, str):
@@ -148,6 +151,8 @@ class Hyphenator:
         asked = [word for word, found in zip(plain, listed, strict=True) if not found]
         answers = iter(self._network(asked) if asked else ())
         marked = [found or next(answers) for found in listed]
+        if not margins and " ".join(marked).replace("-", "") == text:
+            return marked
         return [
             split
             if not margins and split.replace("-", "") == word

@@ -34,7 +34,7 @@ _tuned = threading.Event()
 
 def tune_process() -> None:
     """For a process of our own, and never in a library call."""
-    gc.set_threshold(100_000)  # imports, tracing and rows make many objects and few cycles
+    gc.set_threshold(1_000_000)  # imports, tracing and rows make many objects and few cycles
     _tuned.set()
 
 

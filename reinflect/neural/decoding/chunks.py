@@ -12,6 +12,7 @@ T = TypeVar("T")
 
 FEW = 400  # rows that go in small batches
 MANY = 3000  # rows that repay a program of their own, and its thorough compilation
+_SHORTEST = 12  # letters; among a few rows, a shorter lemma counts as this long, so that most share one program
 _LOADING = 2000  # short rows of decoding that one more rung must save
 
 
@@ -35,8 +36,8 @@ def cut(rows: np.ndarray, source: np.ndarray, target: np.ndarray, kernel: Kernel
     """Batches of similar length. `source` and `target` are lengths by row number."""
     if not len(rows):
         return
-    batch = 32 if len(rows) <= FEW else kernel.batch
-    for rung, places in group_by_length(source[rows], target[rows], kernel.cost, _LOADING).items():
+    batch, shortest = (32, _SHORTEST) if len(rows) <= FEW else (kernel.batch, 0)
+    for rung, places in group_by_length(source[rows].clip(shortest), target[rows], kernel.cost, _LOADING).items():
         size = rows_that_fit(rung, 1 if len(places) <= 2 else batch)
         for start in range(0, len(places), size):
             own = rows[places[start : start + size]]
