@@ -13,7 +13,7 @@ from reinflect.neural.decoding import clues
 from reinflect.neural.inputs.augmentation import Stems
 from reinflect.neural.inputs.examples import NO_FORM, Examples
 from reinflect.neural.inputs.known_forms import KnownFormSampler, Tables, worth_reading
-from reinflect.neural.inputs.sampling import Schedule
+from reinflect.neural.inputs.sampling import AugmentedRows, Schedule
 from reinflect.neural.inputs.shapes import RUNGS, group_by_length
 from reinflect.neural.inputs.vocabulary import Vocabulary, normal_form_of
 from reinflect.neural.training import recipe
@@ -169,3 +169,23 @@ def test_ranking_learns_to_trust_the_clue_that_is_right():
     assert np.argmax(clues.ranker({}).probabilities([table])) == 1
     fitted = clues.DEFAULT.fitted([table] * 1000, right, clues.PULL)
     assert fitted.probabilities([table, table]) == [pytest.approx([0.8, 0.1], abs=0.02)] * 2
+
+
+def test_a_repeated_row_is_shown_once_among_the_known_forms():
+    table = [Row("ab", "ab" + ending, f"N;{ending.upper()}") for ending in "xyz"]
+    vocabulary = Vocabulary().grown("", ["abxyz"], [row.tags for row in table])
+    examples = Examples(table, vocabulary, Config("transducer", 128, 8, 8, 32, 64, evidence=4), mirrored=False)
+    sampler = KnownFormSampler(Tables(examples), table, [], blind=0)
+    arrays = AugmentedRows(examples, np.arange(30) % 3, sampler, hide=0, hallucinate=0)
+    batch = arrays(0, np.arange(30), np.random.default_rng(1))
+    assert vocabulary.decode(batch["target"]) == ["abx", "aby", "abz"] * 10
+    assert batch["known"].sum(1).max() == 2
+
+
+def test_other_languages_shorten_the_joint_stage_and_the_same_language_does_not():
+    def steps(foreign):
+        return recipe.choose(
+            "inflection", recipe.Needs(), recipe.Amounts(10_000, foreign=foreign), "standard", {}, "joint"
+        ).steps
+
+    assert (steps(0), steps(8000)) == (7000, pytest.approx(2240, abs=1))

@@ -3,17 +3,10 @@
 import itertools
 import random
 
-import numpy as np
 import pytest
 
 from reinflect.core.rows import Row
-from reinflect.neural.architectures.config import Config
-from reinflect.neural.inputs.examples import Examples
-from reinflect.neural.inputs.known_forms import KnownFormSampler, Tables
-from reinflect.neural.inputs.sampling import AugmentedRows
-from reinflect.neural.inputs.vocabulary import Vocabulary
 from reinflect.neural.system import NeuralSystem
-from reinflect.neural.training import recipe
 from reinflect.system import Dataset, Options
 
 pytestmark = pytest.mark.slow
@@ -84,23 +77,3 @@ def test_a_relative_teaches_a_slot_and_its_other_endings_do_no_harm(tmp_path):
     model = NeuralSystem.load(tmp_path / "model")
     assert [member.helped for member in model.inflector.members] == [True, True, False, False]
     assert share_right(model, test) >= 0.95
-
-
-def test_a_repeated_row_is_shown_once_among_the_known_forms():
-    table = [Row("ab", "ab" + ending, f"N;{ending.upper()}") for ending in "xyz"]
-    vocabulary = Vocabulary().grown("", ["abxyz"], [row.tags for row in table])
-    examples = Examples(table, vocabulary, Config("transducer", 128, 8, 8, 32, 64, evidence=4), mirrored=False)
-    sampler = KnownFormSampler(Tables(examples), table, [], blind=0)
-    arrays = AugmentedRows(examples, np.arange(30) % 3, sampler, hide=0, hallucinate=0)
-    batch = arrays(0, np.arange(30), np.random.default_rng(1))
-    assert vocabulary.decode(batch["target"]) == ["abx", "aby", "abz"] * 10
-    assert batch["known"].sum(1).max() == 2
-
-
-def test_other_languages_shorten_the_joint_stage_and_the_same_language_does_not():
-    def steps(foreign):
-        return recipe.choose(
-            "inflection", recipe.Needs(), recipe.Amounts(10_000, foreign=foreign), "standard", {}, "joint"
-        ).steps
-
-    assert (steps(0), steps(8000)) == (7000, pytest.approx(2240, abs=1))
