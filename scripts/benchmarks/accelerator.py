@@ -31,7 +31,7 @@ def _same_accuracy(bench: Bench) -> Path:
     for label, variables in (("CPU", _ON_ONE_CPU), ("Accelerator", {})):
         model = bench.folder / f"{label.lower()}.safetensors"
         cost = bench.train(bench.split("train"), model, **variables)
-        measure(REINFLECT, "predict", model, dev, "-o", predicted, **variables)
+        measure(REINFLECT, "predict", model, dev, "-o", predicted, "--force", **variables)
         shares.append(accuracy(dev, predicted) / 100)
         rows.append([label, f"{100 * shares[-1]:.1f}", *cost.cells()])
     show(f"Training on {bench.task}", ["Device", "Dev accuracy", *COST], rows)

@@ -24,7 +24,7 @@ def predict(bench: Bench) -> None:
     model, rows = bench.model(), []
 
     def row(label: str, size: int, path: Path) -> list[str]:
-        command = (REINFLECT, "predict", model, path, "-o", bench.folder / "predicted.tsv")
+        command = (REINFLECT, "predict", model, path, "-o", bench.folder / "predicted.tsv", "--force")
         with tempfile.TemporaryDirectory() as folder:
             first = measure(*command, cache=Path(folder))
             cost = median_run(bench.repeats(size), *command, cache=Path(folder))
@@ -36,7 +36,7 @@ def predict(bench: Bench) -> None:
     rows.append(row(f"{most:,}, in made-up tables", most, bench.tables(most)))
     first, *rest = read(bench.sample(1000))
     long_word = first._replace(lemma=(first.lemma * MAX_LENGTH)[-200:])
-    write_rows(bench.folder / "long-word.tsv", [long_word, *rest])
+    write_rows(bench.folder / "long-word.tsv", [long_word, *rest], force=True)
     rows.append(row("1,000, one of 200 letters", 1000, bench.folder / "long-word.tsv"))
     show(f"Predicting {bench.task}", ["Forms", "Seconds, empty cache", *COST, "Python, forms a second"], rows)
 
@@ -66,8 +66,9 @@ def hyphenate(bench: Bench) -> None:
     model, rows = bench.model(), []
     for size in bench.options.items:
         words = bench.sample(size, columns=["lemma"])
-        ours, theirs = call("hyphenate_many", model, words, bench.options.pyphen)
+        measure(REINFLECT, "hyphenate", model, stdin=words)  # fills the cache
         cost = median_run(bench.repeats(size), REINFLECT, "hyphenate", model, stdin=words)
+        ours, theirs = call("hyphenate_many", model, words, bench.options.pyphen)
         speeds = [f"{size / ours:,.0f}", f"{size / theirs:,.0f}", f"{theirs / ours:.2f}"]
         rows.append([f"{size:,}", *cost.cells(), *speeds])
     show(f"Hyphenating {bench.task}", ["Words", *COST, "Python, words a second", "pyphen", "Ratio"], rows)

@@ -30,6 +30,11 @@ def _median(work: Callable[[Any], object], arguments: Sequence[object]) -> float
     return statistics.median(_seconds(work, argument) for argument in arguments)
 
 
+def _spread(items: Sequence[Any]) -> Sequence[Any]:
+    """Items from all over an input, whose later words are longer."""
+    return items[:: 1 + len(items) // WARM_UP]
+
+
 def _other(word: str) -> str:
     """A word of the same length, which warms the same programs and no cache of answers."""
     return word[::-1]
@@ -38,7 +43,7 @@ def _other(word: str) -> str:
 def inflect_many(model: str, path: str) -> float:
     loaded = reinflect.load(model)
     pairs = _answerable(loaded, path)
-    loaded.inflect_many([(_other(lemma), tags) for lemma, tags in pairs[:WARM_UP]])
+    loaded.inflect_many([(_other(lemma), tags) for lemma, tags in _spread(pairs)])
     return _seconds(loaded.inflect_many, pairs) / len(pairs)
 
 
@@ -68,7 +73,7 @@ def hyphenate_many(model: str, path: str, dictionary: str) -> list[float]:
 
     loaded, patterns = reinflect.load(model), pyphen.Pyphen(lang=dictionary, left=1, right=1)
     words = Path(path).read_text(encoding="utf-8").splitlines()
-    loaded.hyphenate_many([_other(word) for word in words[:WARM_UP]])
+    loaded.hyphenate_many([_other(word) for word in _spread(words)])
     return [_seconds(loaded.hyphenate_many, words), _seconds(lambda _: list(map(patterns.inserted, words)), None)]
 
 

@@ -57,12 +57,12 @@ def _peer_accuracy(bench: Bench, checkpoint: Path, split: str) -> float:
     gold, predicted = bench.split(split), bench.folder / "predicted.tsv"
     _peer_predict(bench, checkpoint, gold, 256)
     forms = (bench.folder / "peer-forms.txt").read_text(encoding="utf-8").splitlines()
-    write_rows(predicted, [row._replace(form=form) for row, form in zip(read(gold), forms, strict=True)])
+    write_rows(predicted, [row._replace(form=form) for row, form in zip(read(gold), forms, strict=True)], force=True)
     return accuracy(gold, predicted)
 
 
 def _our_accuracy(bench: Bench, model: Path | str, split: str) -> float:
-    measure(REINFLECT, "predict", model, bench.split(split), "-o", bench.folder / "predicted.tsv")
+    measure(REINFLECT, "predict", model, bench.split(split), "-o", bench.folder / "predicted.tsv", "--force")
     return accuracy(bench.split(split), bench.folder / "predicted.tsv")
 
 
@@ -141,7 +141,7 @@ def predict(bench: Bench) -> None:
     most = max(bench.options.items)
     inputs = [(f"{size:,}", size, bench.sample(size)) for size in bench.options.items]
     for label, size, path in [*inputs, (f"{most:,}, in made-up tables", most, bench.tables(most))]:
-        command = (REINFLECT, "predict", model, path, "-o", bench.folder / "predicted.tsv")
+        command = (REINFLECT, "predict", model, path, "-o", bench.folder / "predicted.tsv", "--force")
         with tempfile.TemporaryDirectory() as folder:
             first = measure(*command, cache=Path(folder))
             warm = median_run(bench.repeats(size), *command, cache=Path(folder))
