@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 from typing import Any
 
-from benchmarks.bench import COST, REINFLECT, Bench, accuracy, call, measure, show
+from benchmarks.bench import COST, Bench, accuracy, call, measure, show
 from reinflect.core.errors import ReinflectError
 from reinflect.formats.reading import read
 
@@ -26,13 +26,13 @@ def check(bench: Bench) -> None:
 
 def _same_accuracy(bench: Bench) -> Path:
     """Train and predict on both, and return the accelerator's model. A gap beyond chance is an error."""
-    dev, predicted = bench.split("dev"), bench.folder / "predicted.tsv"
+    dev = bench.split("dev")
     rows, shares = [], []
     for label, variables in (("CPU", _ON_ONE_CPU), ("Accelerator", {})):
         model = bench.folder / f"{label.lower()}.safetensors"
         cost = bench.train(bench.split("train"), model, **variables)
-        measure(REINFLECT, "predict", model, dev, "-o", predicted, "--force", **variables)
-        shares.append(accuracy(dev, predicted) / 100)
+        measure(*bench.predict_command(model, dev), **variables)
+        shares.append(accuracy(dev, bench.predicted) / 100)
         rows.append([label, f"{100 * shares[-1]:.1f}", *cost.cells()])
     show(f"Training on {bench.task}", ["Device", "Dev accuracy", *COST], rows)
     error = math.sqrt(sum(share * (1 - share) for share in shares) / len(read(dev)))

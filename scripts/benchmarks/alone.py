@@ -24,7 +24,7 @@ def predict(bench: Bench) -> None:
     model, rows = bench.model(), []
 
     def row(label: str, size: int, path: Path) -> list[str]:
-        command = (REINFLECT, "predict", model, path, "-o", bench.folder / "predicted.tsv", "--force")
+        command = bench.predict_command(model, path)
         with tempfile.TemporaryDirectory() as folder:
             first = measure(*command, cache=Path(folder))
             cost = median_run(bench.repeats(size), *command, cache=Path(folder))

@@ -135,6 +135,14 @@ class Bench:
         flags += ["--hyphenation"] * self.hyphenation
         return measure(REINFLECT, "train", rows, "--dev", self.split("dev"), "-o", model, *flags, **options)
 
+    @property
+    def predicted(self) -> Path:
+        return self.folder / "predicted.tsv"
+
+    def predict_command(self, model: Path | str, rows: Path) -> tuple[object, ...]:
+        """It writes to `predicted`."""
+        return REINFLECT, "predict", model, rows, "-o", self.predicted, "--force"
+
     def model(self) -> Path | str:
         """The model that was named, or one trained on the task with the given settings."""
         if named := self.options.hyphenator if self.hyphenation else self.options.model:

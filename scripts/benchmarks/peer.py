@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from benchmarks.bench import COST, REINFLECT, Bench, Cost, accuracy, measure, median_run, show
+from benchmarks.bench import COST, Bench, Cost, accuracy, measure, median_run, show
 from reinflect.core.errors import ReinflectError
 from reinflect.core.files import write_text
 from reinflect.formats.reading import read
@@ -54,7 +54,7 @@ def _peer_predict(bench: Bench, checkpoint: Path, rows: Path, batch: int, repeat
 
 def _peer_accuracy(bench: Bench, checkpoint: Path, split: str) -> float:
     """Scored by our evaluator, as our own model is."""
-    gold, predicted = bench.split(split), bench.folder / "predicted.tsv"
+    gold, predicted = bench.split(split), bench.predicted
     _peer_predict(bench, checkpoint, gold, 256)
     forms = (bench.folder / "peer-forms.txt").read_text(encoding="utf-8").splitlines()
     write_rows(predicted, [row._replace(form=form) for row, form in zip(read(gold), forms, strict=True)], force=True)
@@ -62,8 +62,8 @@ def _peer_accuracy(bench: Bench, checkpoint: Path, split: str) -> float:
 
 
 def _our_accuracy(bench: Bench, model: Path | str, split: str) -> float:
-    measure(REINFLECT, "predict", model, bench.split(split), "-o", bench.folder / "predicted.tsv", "--force")
-    return accuracy(bench.split(split), bench.folder / "predicted.tsv")
+    measure(*bench.predict_command(model, bench.split(split)))
+    return accuracy(bench.split(split), bench.predicted)
 
 
 def train(bench: Bench) -> None:
@@ -141,7 +141,7 @@ def predict(bench: Bench) -> None:
     most = max(bench.options.items)
     inputs = [(f"{size:,}", size, bench.sample(size)) for size in bench.options.items]
     for label, size, path in [*inputs, (f"{most:,}, in made-up tables", most, bench.tables(most))]:
-        command = (REINFLECT, "predict", model, path, "-o", bench.folder / "predicted.tsv", "--force")
+        command = bench.predict_command(model, path)
         with tempfile.TemporaryDirectory() as folder:
             first = measure(*command, cache=Path(folder))
             warm = median_run(bench.repeats(size), *command, cache=Path(folder))
